@@ -1,0 +1,38 @@
+"""Where the authors of social-media posts are, what they talk about and how they feel."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from isogloss.errors import IsoglossError, IsoglossWarning
+
+if TYPE_CHECKING:
+    from isogloss.api.analyze import analyze
+    from isogloss.api.convert import convert
+    from isogloss.api.demo import demo
+    from isogloss.api.geocode import geocode
+    from isogloss.api.locate import locate
+    from isogloss.api.sentiment import sentiment
+    from isogloss.api.topics import topics
+
+__all__ = [
+    "IsoglossError",
+    "IsoglossWarning",
+    "analyze",
+    "convert",
+    "demo",
+    "geocode",
+    "locate",
+    "sentiment",
+    "topics",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Each function loads on first use, so that importing the package stays immediate.
+    if name in __all__:
+        return getattr(import_module(f"isogloss.api.{name}"), name)
+    raise AttributeError(f"module 'isogloss' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,42 @@
+"""Messages and progress bars, on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+
+from isogloss.progress import Advance, shown_by
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def progress_bars() -> AbstractContextManager[None]:
+    return _live_bars() if sys.stderr.isatty() else nullcontext()
+
+
+@contextmanager
+def _live_bars() -> Iterator[None]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    bars = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+
+    @contextmanager
+    def bar(description: str, total: float | None) -> Iterator[Advance]:
+        with ExitStack() as stack:
+            if not bars.tasks:
+                stack.enter_context(bars)
+            task = bars.add_task(description, total=total)
+            stack.callback(bars.remove_task, task)
+            yield lambda amount: bars.advance(task, amount)
+
+    with shown_by(bar):
+        yield

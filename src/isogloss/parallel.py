@@ -1,0 +1,30 @@
+"""Run a function over batches on every core."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import polars as pl
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Each worker holds a batch, so this bounds memory on large machines.
+MAX_WORKERS = 8
+
+
+def map_batches(function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+    """Yield results in order, reading only as far ahead as there are workers.
+
+    Threads suffice, because polars and the compiled kernels release the interpreter lock.
+    """
+    workers = min(pl.thread_pool_size(), MAX_WORKERS)
+    with ThreadPoolExecutor(workers) as pool:
+        pending: deque[Future[R]] = deque()
+        for batch in batches:
+            pending.append(pool.submit(function, batch))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

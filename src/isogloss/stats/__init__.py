@@ -1,0 +1,1 @@
+"""Splits by author, metrics and calibration."""

@@ -1,0 +1,1 @@
+"""Normalising, tokens, hashed n-grams and language."""

@@ -1,0 +1,65 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from isogloss.text import tokens as t
+
+
+def spelled(text):
+    tokens = t.tokenize(pl.Series(["first", None, text]))
+    own = np.arange(tokens.offsets[2], tokens.offsets[3])
+    return list(zip(tokens.spellings(own), tokens.kinds[own].tolist(), strict=True))
+
+
+def test_kinds_of_token():
+    assert spelled("@Ann don't miss #Flu2020: 12 cases 😷🇨🇦 https://a.example/x?y :)") == [
+        ("Ann", t.MENTION),
+        ("don't", t.WORD),
+        ("miss", t.WORD),
+        ("Flu2020", t.HASHTAG),
+        (":", t.PUNCTUATION),
+        ("12", t.NUMBER),
+        ("cases", t.WORD),
+        ("😷", t.EMOJI),
+        ("🇨🇦", t.EMOJI),
+        ("https://a.example/x?y", t.URL),
+        (":)", t.PUNCTUATION),
+    ]
+
+
+def test_an_email_address_is_no_mention():
+    assert t.MENTION not in [kind for _, kind in spelled("ann@example.org")]
+
+
+def test_unspaced_scripts_give_overlapping_pairs():
+    assert [word for word, _ in spelled("東京大学 は")] == ["東京", "京大", "大学", "は"]
+
+
+def test_vowel_signs_stay_inside_their_word():
+    assert [word for word, _ in spelled("हिन्दी भाषा")] == ["हिन्दी", "भाषा"]
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["chicago", "CHICAGO", "#Chicago", "𝓒𝓱𝓲𝓬𝓪𝓰𝓸"],
+        ["cordoba", "Córdoba", "Co\u0301rdoba"],
+        ["dont", "don't", "don’t"],
+        ["soo", "sooooo"],
+        ["احمد", "أَحْمَد", "احمـــد"],
+    ],
+)
+def test_spellings_of_one_word_share_a_hash(spellings):
+    assert len(set(t.hash_words(spellings))) == 1
+
+
+def test_numbers_keep_their_repeated_digits():
+    assert len(set(t.hash_words(["100", "1000", "10000"]))) == 3
+
+
+def test_case():
+    assert t.tokenize(pl.Series(["in Paris TX"])).cases.tolist() == [t.LOWER, t.TITLE, t.CAPITALS]
+
+
+def test_no_texts():
+    assert len(t.tokenize(pl.Series([], dtype=pl.String)).hashes) == 0

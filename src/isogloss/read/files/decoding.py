@@ -1,0 +1,34 @@
+"""Bytes in any usual encoding to UTF-8."""
+
+import codecs
+from collections.abc import Iterator
+
+import chardet
+
+from isogloss.read.files.stream import Stream
+from isogloss.read.limits import UnreadableError
+
+# A short file gives the detector too little to choose well among more than these.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1256", "cp1251"),
+)
+
+
+def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
+    """Yield the stream as UTF-8. Parsers replace any stray byte that is left with U+FFFD."""
+    decoder = None
+    while block := stream.read():
+        if not encoding and (not block.isascii() or b"\0" in block):
+            encoding = _detect(block)
+        if encoding and encoding != "utf-8":
+            decoder = decoder or codecs.getincrementaldecoder(encoding)("replace")
+            block = decoder.decode(block).encode(errors="replace")
+        yield block.removeprefix(codecs.BOM_UTF8)
+
+
+def _detect(block: bytes) -> str:
+    found = chardet.detect(block, include_encodings=_ENCODINGS, max_bytes=len(block))["encoding"]
+    if found is None:
+        raise UnreadableError("not text, a workbook or Parquet. Give a table or an export.")
+    return codecs.lookup(found).name

@@ -1,0 +1,140 @@
+"""Listing the names, codes and short forms of every place."""
+
+from typing import Any
+
+import airportsdata
+import polars as pl
+import pycountry
+
+from atlas import iso
+from isogloss.places.distance import distance_km
+from isogloss.places.gazetteer import Source
+from isogloss.places.spelling import plain_name
+
+# What follows these words tells namesakes apart, and people leave it out.
+_TAIL = r" (upon|on|under|by|am|an|im|sur|en|de|del|do|da|dos|di|d|and) .+$"
+_COMPASS = r"^(north|south|greater|great|el|al) "
+_DIVISION_WORDS = (
+    r"^(منطقه|محافظه|ولايه|اماره|estado de|provincia de|provincia di|kabupaten|kota|changwat) "
+    r"| (область|край|shi|si|gun|ken|do|sheng|ili|kommun|lan)$| [都府県市省区縣]$"
+)
+_SMALL_WORDS = ["of", "the", "and", "de", "del", "do", "da", "la", "y"]
+
+
+def add_area_names(
+    areas: pl.DataFrame, countries: dict[str, dict[str, Any]], *sources: dict[str, list[str]]
+) -> pl.DataFrame:
+    titles, names, codes = [], [], []
+    for area in areas.iter_rows(named=True):
+        code = {"country": area["country"], "region": area["region"]}.get(area["kind"])
+        more = [name for source in sources for name in source.get(code, [])]
+        if area["kind"] == "country":
+            listed = pycountry.countries.get(alpha_2=code)
+            more += [getattr(listed, field, None) for field in ("name", "official_name")]
+            area["codes"] = [code, countries[code]["iso3"]]
+        titles.append(more[0] if more and area["kind"] == "region" else area["name"])
+        names.append(area["names"] + more)
+        codes.append(area["codes"] or [])
+    return areas.with_columns(
+        name=pl.Series(titles), names=pl.Series(names), codes=pl.Series(codes)
+    )
+
+
+def list_names(places: pl.DataFrame) -> pl.DataFrame:
+    """Return `key` (the plain name without spaces), its number of `words`, `place` and `source`."""
+    places = places.with_row_index("place")
+    # A territory's one region repeats the territory.
+    places = places.filter(
+        (pl.col("kind") != "region") | ~pl.col("region").is_in(list(iso.TERRITORIES.values()))
+    )
+    town, name = pl.col("kind") == "town", pl.col("name")
+    main = _plain(places.with_columns(name.str.replace(r"\s*\(.*", "")), Source.MAIN)
+    others = places.drop("name").explode("names").rename({"names": "name"}).drop_nulls("name")
+    others = others.filter(
+        # GeoNames' lower-case spellings are machine transliterations that nobody types.
+        ~town | ~name.str.contains("^[a-z]"),
+        ~town | (pl.col("population") >= 3000) | name.str.contains(r"^\p{Latin}"),
+    ).with_columns(name.str.replace(r"\s*\(.*", ""))
+    capitals = name.str.contains(r"^([A-Z]\.? ?){2,4}$")
+    written = _plain(others.filter(~capitals), Source.OTHER)
+    codes = places.drop("name").explode("codes").rename({"codes": "name"})
+    table = pl.concat(
+        [
+            main,
+            written,
+            *_shortened(main, written),
+            _plain(codes.filter(name.str.contains("^[A-Za-z. ]+$")), Source.CODE),
+            _plain(others.filter(capitals), Source.CAPITALS),
+            _plain(_airports(places), Source.CAPITALS),
+            _initials(main, written),
+            _plain(_flags(places), Source.FLAG),
+        ]
+    )
+    return (
+        table.select(
+            "place",
+            "source",
+            key=name.str.replace_all(" ", ""),
+            words=(name.str.count_matches(" ") + 1).cast(pl.UInt8),
+        )
+        .filter(pl.col("key").str.len_chars().is_between(2, 32), pl.col("words") <= 7)
+        .filter(~pl.col("key").str.contains("^[0-9]+$"))
+        .sort("source", "words")
+        .unique(["place", "key"], keep="first")
+        .sort("place", "key")
+    )
+
+
+def _plain(table: pl.DataFrame, source: Source) -> pl.DataFrame:
+    return table.select(
+        "place", "kind", "population", plain_name(pl.col("name")), source=pl.lit(source, pl.UInt8)
+    )
+
+
+def _shortened(main: pl.DataFrame, written: pl.DataFrame) -> list[pl.DataFrame]:
+    name, town, size = pl.col("name"), pl.col("kind") == "town", pl.col("population")
+    bare = name.str.replace_all(iso.GENERIC_WORDS, "").str.replace_all(" +", " ").str.strip_chars()
+    every = pl.concat([main, written]).filter(size >= 20_000)
+    forms = [
+        every.filter(~town).with_columns(bare),
+        every.with_columns(name.str.replace_all(_DIVISION_WORDS, "")),
+        main.filter(town, size >= 20_000).with_columns(name.str.replace(" city$|^city of ", "")),
+        main.filter(size >= 50_000).with_columns(name.str.replace(_TAIL, "")),
+        every.filter(size >= 20e6).with_columns(name.str.replace(_COMPASS, "")),
+    ]
+    return [form.with_columns(source=pl.lit(Source.SHORTENED, pl.UInt8)) for form in forms]
+
+
+def _initials(main: pl.DataFrame, written: pl.DataFrame) -> pl.DataFrame:
+    formal = written.filter(pl.col("name").str.contains("^(kingdom|republic|united|democratic) "))
+    word = pl.element()
+    letters = word.filter(~word.is_in(_SMALL_WORDS)).str.head(1)
+    return (
+        pl.concat([main.filter(pl.col("kind") != "district"), formal.filter(kind="country")])
+        .filter(pl.col("population") >= 150_000)
+        .with_columns(
+            pl.col("name").str.split(" ").list.eval(letters).list.join(""),
+            source=pl.lit(Source.INITIALS, pl.UInt8),
+        )
+    )
+
+
+def _airports(places: pl.DataFrame) -> pl.DataFrame:
+    listed = pl.DataFrame(list(airportsdata.load("IATA").values()))
+    airports = listed.filter(pl.col("name").str.contains("International")).select(
+        "iata", "country", north="lat", east="lon"
+    )
+    pairs = places.filter(pl.col("population") >= 100_000, kind="town").join(airports, on="country")
+    km = distance_km(pairs["lat"], pairs["lon"], pairs["north"], pairs["east"])
+    served = pairs.filter(km < 45).sort("population", "place").unique("iata", keep="last")
+    return served.with_columns(name="iata")
+
+
+def _flags(places: pl.DataFrame) -> pl.DataFrame:
+    countries = places.filter(kind="country")
+    nations = places.filter(kind="region", country="GB")
+    flags = ["".join(chr(0x1F1A5 + ord(c)) for c in code) for code in countries["country"]]
+    for code in nations["region"]:
+        tags = "".join(chr(0xE0000 + ord(c)) for c in code.lower().replace("-", "") + "\x7f")
+        flags.append(f"🏴{tags}")
+    return pl.concat([countries, nations]).with_columns(name=pl.Series(flags))

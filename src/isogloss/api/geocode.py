@@ -1,0 +1,54 @@
+"""`isogloss.geocode`: from profile locations to places."""
+
+from typing import Any, Unpack
+
+import polars as pl
+
+from isogloss.errors import check_choice
+from isogloss.output import StrPath, table_output
+from isogloss.places.atlas import load_atlas
+from isogloss.places.geocoder import geocode_geotags, geocode_profiles
+from isogloss.places.levels import LEVELS
+from isogloss.places.tags import TAG_SCHEMA
+from isogloss.read import ReadOptions, Source, check_outputs, read_posts
+
+
+def geocode(
+    input: Source | pl.Series,
+    *,
+    output: StrPath | None = None,
+    level: str = "city",
+    regions: StrPath | None = None,
+    seed: int = 0,
+    **options: Unpack[ReadOptions],
+) -> pl.DataFrame:
+    """Return a row per input row: its likeliest place, and every reading in `candidates`.
+
+    `input` is a file, a frame, or a Series of strings. The place comes from `profile_location`;
+    an input without any is placed by its GPS points and place tags instead. Nothing here is
+    random: `seed` is taken because every command takes it.
+    """
+    check_choice("--level", level, LEVELS)
+    source = _as_source(input)
+    check_outputs(source, output)
+    with table_output(output) as write:
+        atlas = load_atlas(regions)
+        with read_posts(
+            source, needs=("profile_location",), every_row=True, language=False, **options
+        ) as collection:
+            posts = collection.posts.table
+            rows = posts.select("id", "author", "profile_location").collect()
+            if rows["profile_location"].null_count() < rows.height:
+                places = geocode_profiles(rows["profile_location"], rows["author"], level, atlas)
+            else:
+                geotags = posts.select("lat", "lon", *TAG_SCHEMA).collect()
+                places = geocode_geotags(geotags, level, atlas)
+        table = rows.select("id", "profile_location").hstack(places)
+        write(table)
+    return table
+
+
+def _as_source(input: Any) -> Any:
+    # Both polars and pandas Series have this method, and neither's frames do.
+    is_series = hasattr(type(input), "to_frame")
+    return input.to_frame("profile_location") if is_series else input

@@ -1,0 +1,26 @@
+"""`isogloss geocode`."""
+
+from typing import Annotated, Any
+
+import typer
+
+import isogloss
+from isogloss.cli.options import Inputs, OutputFile, Regions, Seed
+from isogloss.cli.read_options import with_read_options
+
+Level = Annotated[
+    str, typer.Option(metavar="country|region|city", help="The finest level to report.")
+]
+
+
+@with_read_options
+def command(
+    inputs: Inputs,
+    output: OutputFile = "-",
+    level: Level = "city",
+    regions: Regions = None,
+    seed: Seed = 0,
+    **read_options: Any,
+) -> None:
+    """Turn profile locations into places: a row per input row, with every plausible reading."""
+    isogloss.geocode(inputs, output=output, level=level, regions=regions, seed=seed, **read_options)

@@ -1,0 +1,1 @@
+"""Regions and their boundaries, the gazetteer, and the reading of place names."""

@@ -15,6 +15,7 @@ FROM_JSON = "_json"  # not null where the record was JSON
 PARENT = "_parent"  # the position of the record that this one came out of
 # Starts the cell of a JSON array or object, so that it is not taken for a value.
 NESTED = "\x1c"
+CUT_OFF = "cut off"
 KEY_SEPARATORS = " _.-"
 
 _ASCII_LOWER = str.maketrans({chr(c): chr(c + 32) for c in range(ord("A"), ord("Z") + 1)})

@@ -7,9 +7,10 @@ from isogloss.read.formats.format import BOX, IDENTITY, LOOSE_PAIR, VERSION
 from isogloss.read.options import Settings
 from isogloss.read.values import ids
 from isogloss.read.values.dates import parse_dates
-from isogloss.read.values.mentions import handle_list, mentions_in
-from isogloss.read.values.plain_text import without_entities
-from isogloss.read.values.points import box_centre, is_point, parse_count, parse_degrees
+from isogloss.read.values.mentions import any_mentions, handle_lists
+from isogloss.read.values.plain_text import plain_text, trimmed
+from isogloss.read.values.points import box_centres, parse_count, parse_degrees, parse_points
+from isogloss.read.values.sparse import patch
 from isogloss.text.language import identify, language_codes
 
 _PLACE_LEVELS = {
@@ -18,92 +19,81 @@ _PLACE_LEVELS = {
     "country": "country",
 }
 _TRUTH = {
-    **dict.fromkeys(
-        ("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero", "waar"), True
-    ),
-    **dict.fromkeys(
-        ("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso", "onwaar"), False
-    ),
+    **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"), False),
 }
 
 
 def clean(fields: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """Return the posts with typed columns, and the notes on each that later steps need."""
-    text = pl.col(pl.String).exclude("mentions").str.strip_chars()
-    posts = fields.with_columns(text.replace("", None))
-    posts = _with_plain_text(posts)
+    marked_up = ~fields[FINISHED] & fields["platform"].ne_missing("bluesky")
+    posts = fields.with_columns(
+        patch(fields[name], marked_up, fields[name], plain_text)
+        for name in ("text", "profile_location")
+    )
+    posts = posts.with_columns(map(trimmed, posts.select(pl.col(pl.String).exclude("mentions"))))
+    mentions, texts = posts["mentions"], posts["text"].fill_null("")
     posts = posts.with_columns(
         *parse_dates(posts["created_at"], settings.timezone),
-        lang=_languages(posts, settings),
-    )
-    query = posts.lazy().with_columns(
-        ids.plain_id(pl.col("id", "author", "reply_to")),
-        parse_degrees(pl.col("lat")).alias("lat"),
-        parse_degrees(pl.col("lon")).alias("lon"),
+        *(ids.plain_ids(posts[name]) for name in ("id", "author", "reply_to")),
+        *(parse_degrees(posts[name]) for name in ("lat", "lon")),
+        parse_count(posts["followers"]),
         pl.col("handle").str.strip_prefix("@"),
-        pl.col("place_country").str.to_uppercase().str.extract("^[A-Z]{2}$", 0),
+        pl.when(pl.col("place_country").str.len_bytes() == 2).then(
+            pl.col("place_country").str.to_uppercase()
+        ),
         pl.col("place_level").str.to_lowercase().replace_strict(_PLACE_LEVELS, default=None),
-        parse_count(pl.col("followers")).alias("followers"),
         pl.col(VERSION).cast(pl.Int64, strict=False).fill_null(0),
         pl.col(LOOSE_PAIR).is_not_null(),
-        mentions=handle_list(_mentions()),
-        is_repost=_is_repost(),
+        text=texts,
+        lang=_languages(posts, settings),
+        mentions=handle_lists(patch(mentions, mentions.is_null(), texts, any_mentions)),
+        is_repost=_is_repost(texts),
         had_point=pl.col("lat").is_not_null() | pl.col("lon").is_not_null(),
+        had_date=pl.col("created_at").is_not_null(),
     )
-    query = query.with_columns(**_place_point(), **_identity())
-    return query.drop(BOX, IDENTITY, FINISHED).collect(engine="in-memory")
-
-
-def _with_plain_text(posts: pl.DataFrame) -> pl.DataFrame:
-    as_written = pl.col(FINISHED) | pl.col("platform").eq_missing("bluesky")
-    return posts.with_columns(
-        pl.when(as_written).then(name).otherwise(without_entities(posts[name]))
-        for name in ("text", "profile_location")
-    ).with_columns(pl.col("text").fill_null("").str.replace_all(r"\r+\n?", "\n").str.strip_chars())
+    return _with_keys(_with_place_point(posts)).drop(BOX, IDENTITY)
 
 
 def _languages(posts: pl.DataFrame, settings: Settings) -> pl.Series:
-    languages = language_codes(posts["lang"])
-    unknown = (languages.is_null() & ~posts[FINISHED]).arg_true()
-    if len(unknown) and (settings.language or settings.lang):
-        languages.scatter(unknown, identify(posts["text"].gather(unknown)))
-    return languages
+    given = language_codes(posts["lang"])
+    if not (settings.language or settings.lang):
+        return given
+    return patch(given, given.is_null() & ~posts[FINISHED], posts["text"], identify)
 
 
-def _mentions() -> pl.Expr:
-    return pl.coalesce("mentions", mentions_in(pl.when(pl.col("mentions").is_null()).then("text")))
-
-
-def _is_repost() -> pl.Expr:
+def _is_repost(texts: pl.Series) -> pl.Expr:
     given = pl.col("is_repost").str.to_lowercase().replace_strict(_TRUTH, default=None)
-    return pl.coalesce(given, pl.col("text").str.contains(r"^RT @\w"))
+    return given.fill_null(texts.str.starts_with("RT @"))
 
 
-def _place_point() -> dict[str, pl.Expr]:
-    centre = box_centre(pl.when(pl.col("place_level") == "city").then(BOX))
-    lat, lon = (
-        pl.coalesce(parse_degrees(pl.col(name)), middle.round(7))
-        for name, middle in zip(("place_lat", "place_lon"), centre, strict=True)
+def _with_place_point(posts: pl.DataFrame) -> pl.DataFrame:
+    posts = parse_points(posts, "place_lat", "place_lon")
+    in_town = pl.col("place_level") == "city"
+    if not posts[BOX].count():
+        return posts
+    centres = box_centres(posts.select(pl.when(in_town).then(BOX)).to_series())
+    return posts.with_columns(
+        pl.col(f"place_{axis}").fill_null(centres[axis]) for axis in ("lat", "lon")
     )
-    valid = is_point(lat, lon)
-    return {"place_lat": pl.when(valid).then(lat), "place_lon": pl.when(valid).then(lon)}
 
 
 def post_key(platform: pl.Expr, post_id: pl.Expr) -> pl.Expr:
     # In a plain table, a long number is taken for a tweet's id, so that it matches other exports.
-    platform = platform.fill_null(pl.when(ids.is_long(post_id)).then(pl.lit("twitter")))
-    return pl.when(post_id.is_not_null()).then(pl.struct(p=platform, i=post_id).hash())
+    tweet = pl.when(post_id.str.len_bytes() >= ids.LONG_DIGITS).then(pl.lit("twitter"))
+    return pl.when(post_id.is_not_null()).then(post_id.hash() ^ platform.fill_null(tweet).hash(1))
 
 
-def _identity() -> dict[str, pl.Expr]:
+def _with_keys(posts: pl.DataFrame) -> pl.DataFrame:
     post_id, platform = pl.col("id"), pl.col("platform")
     # A table's short ids may be row numbers, which another file uses for other posts.
-    exact = (
-        pl.col(NATIVE) | (ids.is_long(post_id) & ~ids.looks_rounded(post_id))
-    ) & ~ids.is_scientific(post_id)
-    return {
-        "id_key": post_key(platform, post_id),
-        "post_key": post_key(platform, pl.coalesce(IDENTITY, post_id)),
-        "content_key": pl.when(~exact).then(pl.struct("author", "handle", "text").hash()),
-        "length": pl.col("text").str.len_bytes(),
-    }
+    given = pl.when(~pl.col(NATIVE)).then(post_id)
+    doubtful = ~ids.is_long(given) | ids.looks_rounded(given)
+    return posts.with_columns(
+        id_key=post_key(platform, post_id),
+        post_key=post_key(platform, pl.coalesce(IDENTITY, post_id)),
+        content_key=pl.when(doubtful).then(
+            pl.col("text").hash() ^ pl.coalesce("handle", "author").hash(1)
+        ),
+        length=pl.col("text").str.len_bytes(),
+    )

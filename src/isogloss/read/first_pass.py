@@ -76,7 +76,7 @@ class FirstPass:
         )
         posts = clean(posts, self._settings)
         return _Batch(
-            posts.with_columns(had_date=pl.col("created_at").is_not_null()).drop("created_at"),
+            posts.drop("created_at"),
             others,
             count_signs(posts),
             fields.group_by(FILE, FORMAT, maintain_order=True).len(),

@@ -4,7 +4,7 @@ import polars as pl
 
 from isogloss.read.cells import first_listed, has, listed, value
 from isogloss.read.formats.format import DELETES, VERSION, Format, outcome
-from isogloss.read.values.mentions import DOMAIN_HANDLE, mentions_in
+from isogloss.read.values.mentions import BLUESKY_MENTION, mentions_in
 
 
 def _record_columns(at: str) -> dict[str, pl.Expr]:
@@ -22,7 +22,7 @@ def _view_columns(at: str) -> dict[str, pl.Expr]:
         "author": value(at + "author.did"),
         "handle": value(at + "author.handle").replace("handle.invalid", None),
         "followers": value(at + "author.followersCount"),
-        "mentions": mentions_in(value(at + "record.text"), DOMAIN_HANDLE),
+        "mentions": mentions_in(value(at + "record.text"), BLUESKY_MENTION),
         "is_repost": pl.lit("false"),
     }
 

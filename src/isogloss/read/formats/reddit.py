@@ -22,7 +22,7 @@ REDDIT = Format(
         "author": value("author").replace("[deleted]", None),
         "created_at": value("created_utc"),
         "text": _TEXT,
-        "mentions": mentions_in(_TEXT, "[A-Za-z0-9_-]+", "/?u/"),
+        "mentions": mentions_in(_TEXT, r"(?-u:\b)u/[A-Za-z0-9_-]+").str.replace_all("u/", ""),
         "reply_to": value("parent_id").str.replace("^t[0-9]_", ""),
         "is_repost": value("crosspost_parent").is_not_null().cast(pl.String),
         # Comments and submissions are numbered apart, so one id can name both.

@@ -13,7 +13,7 @@ from isogloss.read.layouts.delimited import delimited_records
 from isogloss.read.layouts.frames import parquet_records
 from isogloss.read.layouts.header import Wanted
 from isogloss.read.layouts.workbook import workbook_records
-from isogloss.read.limits import EmptyFileError, UnreadableError
+from isogloss.read.limits import EmptyFileError
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _JSON_START = re.compile(

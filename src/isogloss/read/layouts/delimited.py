@@ -7,7 +7,7 @@ from itertools import chain
 import polars as pl
 
 from isogloss.output import FORMULA_START
-from isogloss.read.cells import FAULT, LINE, faulty_record
+from isogloss.read.cells import CUT_OFF, FAULT, LINE, faulty_record
 from isogloss.read.files.stream import BLOCK_BYTES, Stream
 from isogloss.read.layouts.dialect import Dialect
 from isogloss.read.layouts.header import HEADER_SEARCH_ROWS, Row, Wanted, name_cells
@@ -35,7 +35,7 @@ def delimited_records(
         line += int(rows.str.count_matches("\n", literal=True).sum())
         yield _select_cells(table, dialect, headers, positions, wanted.blank_rows)
     if stream.broke:
-        yield faulty_record(line, "cut off")
+        yield faulty_record(line, CUT_OFF)
 
 
 def _whole_lines(blocks: Iterator[bytes], stream: Stream) -> Iterator[str]:

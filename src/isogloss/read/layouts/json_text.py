@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from isogloss.read.cells import FAULT, FROM_JSON, LINE, faulty_record, key
+from isogloss.read.cells import CUT_OFF, FAULT, FROM_JSON, LINE, faulty_record, key
 from isogloss.read.files.unpack import Document
 from isogloss.read.layouts.archive_script import open_script
 from isogloss.read.layouts.frames import frame_records
@@ -38,7 +38,7 @@ def json_records(
     text, line, ended_badly = start, 1, False
     while text:
         block = next(blocks, b"")
-        scanned = fields.scan(text, last=not block)
+        scanned = fields.read(text, last=not block)
         cells = scanned.cells.rename(headers, strict=False)
         cells = cells.with_columns(pl.col(LINE) + line, pl.lit("").alias(FROM_JSON), **owner)
         if cells.height:
@@ -49,4 +49,4 @@ def json_records(
         check_record_size(len(rest), line)
         text = rest + block
     if document.stream.broke and not ended_badly:
-        yield faulty_record(line, "cut off")
+        yield faulty_record(line, CUT_OFF)

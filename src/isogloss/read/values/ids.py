@@ -2,15 +2,21 @@
 
 import polars as pl
 
+from isogloss.read.values.sparse import rewrite
 
-def plain_id(cells: pl.Expr) -> pl.Expr:
+LONG_DIGITS = 16
+
+_DRESSED_ID = r"""^(?:="?|')?([0-9]+)(?:\.0+|")?$"""
+
+
+def plain_ids(cells: pl.Series) -> pl.Series:
     """Without the guards that keep a spreadsheet off an id, or the ".0" of a float column."""
-    return cells.str.replace(r"""^(?:="?|')?([0-9]+)(?:\.0+|")?$""", "$1")
+    return rewrite(cells, r"^[=']|\.0+$", lambda some: some.str.replace(_DRESSED_ID, "$1"))
 
 
 def is_long(ids: pl.Expr) -> pl.Expr:
     """Whether a number has too many digits for a spreadsheet, as a platform's ids do."""
-    return ids.str.contains(r"^[0-9]{16,}$")
+    return ids.str.contains(f"^[0-9]{{{LONG_DIGITS},}}$")
 
 
 def is_scientific(ids: pl.Expr) -> pl.Expr:

@@ -4,6 +4,8 @@ import html
 
 import polars as pl
 
+from isogloss.read.values.sparse import rewrite
+
 # Only tags that exports use: anything else in angle brackets is what somebody wrote.
 _TAG_NAMES = (
     "a|b|i|u|s|p|br|em|strong|span|div|del|pre|code|blockquote|ul|ol|li|img|h[1-6]|sub|sup|font|"
@@ -25,9 +27,26 @@ def without_tags(text: pl.Expr) -> pl.Expr:
     )
 
 
-def without_entities(texts: pl.Series) -> pl.Series:
+def _without_entities(texts: pl.Series) -> pl.Series:
     escapes = texts.str.extract_all(_ESCAPE).explode().drop_nulls().unique()
     plain = {e: html.unescape(e if len(e) > 1 else f"&#{ord(e)};") for e in escapes}
     # An unknown name stays, although a browser would read &notes; as ¬es;.
     known = {e: text for e, text in plain.items() if len(text) <= 2}
     return texts.str.replace_many(known) if known else texts
+
+
+def plain_text(texts: pl.Series) -> pl.Series:
+    """Decode entities, and write every line break as \\n."""
+    return rewrite(
+        texts,
+        r"[&\r\x80-\x9f]",
+        lambda some: _without_entities(some).str.replace_all(r"\r+\n?", "\n"),
+    )
+
+
+def trimmed(cells: pl.Series) -> pl.Series:
+    """Without spaces at either end, and null where that leaves nothing."""
+    if not cells.count():
+        return cells
+    bare = cells.str.strip_chars()
+    return bare.set(bare == "", None)

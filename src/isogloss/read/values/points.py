@@ -3,31 +3,42 @@
 import polars as pl
 
 from isogloss.read.cells import numbers
+from isogloss.read.values.sparse import patch
 
-_DEGREES = r"""^([NSEW]?)\s*(-?[0-9.]+)\s*[°º]?\s*(?:([0-9.]+)\s*['′’]\s*)?(?:([0-9.]+)\s*["″”]\s*)?([NSEW]?)$"""
-
-
-def parse_number(cells: pl.Expr) -> pl.Expr:
-    """Read a number with a decimal point or comma. Null where it is none."""
-    plain = cells.str.strip_chars().str.replace_many({",": ".", "−": "-", "٫": "."})
-    return plain.cast(pl.Float64, strict=False).fill_nan(None)
+_SIZE = r"([0-9.]+)\s*"
+_DEGREES = rf"""^[NSEW]?\s*-?{_SIZE}[°º]?\s*(?:{_SIZE}['′’]\s*)?(?:{_SIZE}["″”]\s*)?[NSEW]?$"""
 
 
-def parse_count(cells: pl.Expr) -> pl.Expr:
-    """Read a whole number, with or without thousands separators."""
-    grouped = cells.str.contains(r"^[0-9]{1,3}(?:[,.'’\s][0-9]{3})+$")
-    digits = pl.when(grouped).then(cells.str.replace_all("[^0-9]", "")).otherwise(cells)
-    return parse_number(digits).cast(pl.Int64, strict=False)
+def parse_number(cells: pl.Series) -> pl.Series:
+    """Read numbers with a decimal point or comma. Null where a cell holds none."""
+    plain = _floats(cells)
+    unread = plain.is_null() & cells.is_not_null()
+    return patch(plain, unread, cells, lambda rest: _floats(_plain_marks(rest))).fill_nan(None)
 
 
-def parse_degrees(cells: pl.Expr) -> pl.Expr:
-    """Read a latitude or longitude: -73.9, 73,9 W or 73°54'W."""
-    number = parse_number(cells)
-    spelled = pl.when(number.is_null()).then(cells).str.replace_all(",", ".", literal=True)
-    parts = spelled.str.extract_groups(_DEGREES).struct
-    degrees, minutes, seconds = (parse_number(parts[at]) for at in (1, 2, 3))
-    size = degrees.abs() + minutes.fill_null(0) / 60 + seconds.fill_null(0) / 3600
-    return pl.coalesce(number, pl.when(spelled.str.contains("[-SW]")).then(-size).otherwise(size))
+def parse_count(cells: pl.Series) -> pl.Series:
+    """Read whole numbers, with or without thousands separators."""
+
+    def spelled(rest: pl.Series) -> pl.Series:
+        grouped = rest.str.contains(r"^[0-9]{1,3}(?:[,.'’\s][0-9]{3})+$")
+        digits = rest.str.replace_all("[^0-9]", "").zip_with(grouped, rest)
+        return parse_number(digits).cast(pl.Int64, strict=False)
+
+    plain = cells.cast(pl.Int64, strict=False)
+    return patch(plain, plain.is_null() & cells.is_not_null(), cells, spelled)
+
+
+def parse_degrees(cells: pl.Series) -> pl.Series:
+    """Read latitudes or longitudes: -73.9, 73,9 W or 73°54'W."""
+
+    def spelled(rest: pl.Series) -> pl.Series:
+        rest = _plain_marks(rest)
+        degrees, minutes, seconds = map(_floats, rest.str.extract_groups(_DEGREES).struct.unnest())
+        size = degrees + minutes.fill_null(0) / 60 + seconds.fill_null(0) / 3600
+        return (-size).zip_with(rest.str.contains("[-SW]"), size)
+
+    plain = parse_number(cells)
+    return patch(plain, plain.is_null() & cells.is_not_null(), cells, spelled)
 
 
 def is_point(lat: pl.Expr, lon: pl.Expr) -> pl.Expr:
@@ -41,17 +52,31 @@ def is_point(lat: pl.Expr, lon: pl.Expr) -> pl.Expr:
 
 def parse_points(table: pl.DataFrame, lat: str = "lat", lon: str = "lon") -> pl.DataFrame:
     """Turn two text columns into numbers. Both are null where they make no valid point."""
-    table = table.with_columns(parse_degrees(pl.col(name).str.strip_chars()) for name in (lat, lon))
+    table = table.with_columns(parse_degrees(table[name]) for name in (lat, lon))
     return table.with_columns(pl.when(is_point(pl.col(lat), pl.col(lon))).then(pl.col(lat, lon)))
 
 
-def box_centre(box: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
-    """Latitude and longitude midway between opposite corners of a GeoJSON bbox or polygon."""
-    corners = numbers(box).cast(pl.List(pl.Float64), strict=False).list
-    opposite = pl.when(corners.len() == 4).then(2).otherwise(4)
-    west, south, east, north = (
-        corners.get(at, null_on_oob=True) for at in (0, 1, opposite, opposite + 1)
+def box_centres(boxes: pl.Series) -> pl.DataFrame:
+    """Return `lat` and `lon` midway between the sides of each GeoJSON bbox or polygon."""
+    corners = pl.col("corners").list
+    lons, lats = (corners.gather_every(2, offset).list for offset in (0, 1))
+    lon = (lons.min() + lons.max()) / 2
+    across_date_line = lons.max() - lons.min() > 180
+    # Many posts share a place.
+    distinct = boxes.drop_nulls().unique().to_frame("box")
+    centres = distinct.with_columns(
+        corners=numbers(pl.col("box")).cast(pl.List(pl.Float64))
+    ).select(
+        "box",
+        lat=((lats.min() + lats.max()) / 2).round(7),
+        lon=pl.when(across_date_line).then(lon % 360 - 180).otherwise(lon).round(7),
     )
-    lon = (west + east) / 2
-    across_date_line = (west - east).abs() > 180
-    return (south + north) / 2, pl.when(across_date_line).then(lon % 360 - 180).otherwise(lon)
+    return boxes.to_frame("box").join(centres, on="box", how="left", maintain_order="left")
+
+
+def _floats(cells: pl.Series) -> pl.Series:
+    return cells.cast(pl.Float64, strict=False)
+
+
+def _plain_marks(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars().str.replace_many({",": ".", "−": "-", "٫": "."})

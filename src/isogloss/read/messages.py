@@ -5,6 +5,7 @@ from isogloss.read.cells import key
 from isogloss.read.dispatch import NOT_A_POST
 from isogloss.read.first_pass import FirstPass
 from isogloss.read.ledger import KEPT, describe
+from isogloss.read.missing_column import no_column_for, no_such_column
 
 
 def check_files(found: FirstPass) -> None:
@@ -23,9 +24,7 @@ def check_files(found: FirstPass) -> None:
     for name in found.dispatcher.required:
         if key(name) not in found.keys:
             file = found.files[0]
-            raise IsoglossError(
-                f"{file.path}: {found.dispatcher.no_such_column(name, file.headers)}"
-            )
+            raise IsoglossError(f"{file.path}: {no_such_column(name, file.headers)}")
     if skipped:
         others = f" Skipped {len(skipped) - 1} more." if len(skipped) > 1 else ""
         warn(f"skipped {skipped[0].path}: {skipped[0].skipped}{others}")
@@ -40,8 +39,8 @@ def _why_no_posts(found: FirstPass, number: int) -> str:
         return f"no record can be read: {describe(entries)}. Check that the file is a whole export."
     absent = [name for name in found.dispatcher.required if key(name) not in found.keys]
     if absent:
-        return found.dispatcher.no_such_column(absent[0], file.headers)
-    return found.dispatcher.no_needed_column(file.headers)
+        return no_such_column(absent[0], file.headers)
+    return no_column_for(found.dispatcher.needs, file.headers)
 
 
 def report_losses(found: FirstPass, *, allow_empty: bool) -> None:

@@ -19,7 +19,7 @@ def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
     """Yield the stream as UTF-8. Parsers replace any stray byte that is left with U+FFFD."""
     decoder = None
     while block := stream.read():
-        if not encoding and (not block.isascii() or b"\0" in block):
+        if not encoding and (not block.isascii() or b"\0" in stream.head[:4]):
             encoding = _detect(block)
         if encoding and encoding != "utf-8":
             decoder = decoder or codecs.getincrementaldecoder(encoding)("replace")
@@ -28,6 +28,10 @@ def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
 
 
 def _detect(block: bytes) -> str:
+    # The detector gives up UTF-8 at the first bad byte, so one damaged post would garble them all.
+    intact = block.decode(errors="ignore")
+    if len(intact.encode()) - len(intact) >= len(block) - len(intact.encode()) > 0:
+        return "utf-8"
     found = chardet.detect(block, include_encodings=_ENCODINGS, max_bytes=len(block))["encoding"]
     if found is None:
         raise UnreadableError("not text, a workbook or Parquet. Give a table or an export.")

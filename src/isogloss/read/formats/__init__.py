@@ -1,6 +1,7 @@
 """The export formats. Each record goes to the first one that claims it."""
 
 from isogloss.read.formats import (
+    api_error,
     bluesky,
     geotext,
     hydrator,
@@ -35,6 +36,7 @@ FORMATS = (
     mastodon.STATUS,
     reddit.REDDIT,
     geotext.POST,
+    api_error.API_ERROR,
 )
 # Tried after the plain table, which may have a column called `error` or `event`.
 NOTICES = (twitter_v1.NOTICE, mastodon.EVENT)

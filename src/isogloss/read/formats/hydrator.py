@@ -1,15 +1,11 @@
 """The CSV of DocNow's Hydrator and of twarc's json2csv: v1.1 tweets, flattened."""
 
-import polars as pl
-
 from isogloss.read.cells import has, number_at, value
-from isogloss.read.formats.format import Format
+from isogloss.read.formats.format import Format, true_if
 from isogloss.read.formats.twitter import tweet_mentions
 from isogloss.read.formats.twitter_v1 import tweet_columns
 
-_REPOSTED = pl.coalesce(
-    value("retweet_id"), pl.when(value("tweet_type") == "retweet").then(pl.lit(""))
-)
+_IS_REPOST = value("retweet_id").is_not_null() | (value("tweet_type") == "retweet")
 
 HYDRATOR = Format(
     "hydrator",
@@ -20,7 +16,7 @@ HYDRATOR = Format(
         "lon": number_at("coordinates", 0),
         "place": value("place"),
         "mentions": tweet_mentions(value("text"), value("retweet_screen_name")),
-        "is_repost": pl.when(_REPOSTED.is_not_null()).then(pl.lit("true")),
+        "is_repost": true_if(_IS_REPOST),
     },
     "twitter",
 )

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from isogloss.read.cells import NESTED, cell, has, key, keys_in
+from isogloss.read.cells import NESTED, cell, has, key
 from isogloss.read.formats.format import Wrapper
 
 _NAMES = (
@@ -43,4 +43,4 @@ def list_items(records: pl.DataFrame, keys: frozenset[str]) -> pl.DataFrame:
     return items(records.select(_LIST).to_series(), keys)
 
 
-LIST = Wrapper(_LIST.is_not_null() & ~_IS_POST, frozenset(keys_in([_LIST])), list_items)
+LIST = Wrapper(_LIST.is_not_null() & ~_IS_POST, frozenset(), list_items)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from isogloss.read.cells import has, listed, value
-from isogloss.read.formats.format import Format
+from isogloss.read.formats.format import Format, true_if
 from isogloss.read.formats.twitter import tweet_mentions
 
 _TEXT = value("retweetedTweet.rawContent", "retweetedTweet.content", "rawContent", "content")
@@ -31,7 +31,7 @@ SNSCRAPE = Format(
             _TEXT, value("retweetedTweet.user.username"), listed("mentionedUsers", "username")
         ),
         "reply_to": value("inReplyToTweetId"),
-        "is_repost": pl.when(value("retweetedTweet.id").is_not_null()).then(pl.lit("true")),
+        "is_repost": true_if(value("retweetedTweet.id").is_not_null()),
     },
     "twitter",
 )

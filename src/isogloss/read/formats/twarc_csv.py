@@ -3,7 +3,7 @@
 import polars as pl
 
 from isogloss.read.cells import cell, has, listed, value
-from isogloss.read.formats.format import Format
+from isogloss.read.formats.format import Format, true_if
 from isogloss.read.formats.twitter import tweet_mentions
 from isogloss.read.formats.twitter_v2 import COLUMNS
 
@@ -26,7 +26,7 @@ TWARC_CSV = Format(
             ),
         ),
         "reply_to": value("referenced_tweets.replied_to.id"),
-        "is_repost": pl.when(_REPOSTED.is_not_null()).then(pl.lit("true")),
+        "is_repost": true_if(_REPOSTED.is_not_null()),
     },
     "twitter",
 )

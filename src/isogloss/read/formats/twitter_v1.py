@@ -1,9 +1,9 @@
-"""Twitter API v1.1 tweets, from the stream, the REST API or a hydrator, and the stream's notices."""
+"""Twitter API v1.1 tweets, streamed, searched or hydrated, and the stream's notices."""
 
 import polars as pl
 
-from isogloss.read.cells import cell, first_listed, has, listed, number_at, value
-from isogloss.read.formats.format import BOX, DELETES, IDENTITY, VERSION, Format, outcome
+from isogloss.read.cells import FROM_JSON, NESTED, cell, first_listed, has, listed, number_at, value
+from isogloss.read.formats.format import BOX, DELETES, IDENTITY, VERSION, Format, outcome, true_if
 from isogloss.read.formats.twitter import tweet_mentions
 
 
@@ -11,6 +11,7 @@ def tweet_columns(at: str = "") -> dict[str, pl.Expr]:
     """The columns of a tweet object whose path starts with `at`."""
     whole = ("note_tweet.text", "extended_tweet.full_text", "full_text", "text")
     text = value(*(at + owner + name for owner in ("retweeted_status.", "") for name in whole))
+    reposted = value(at + "retweeted_status.user.screen_name")
     tweet_id = value(at + "id_str", at + "id")
     return {
         "id": tweet_id,
@@ -33,9 +34,11 @@ def tweet_columns(at: str = "") -> dict[str, pl.Expr]:
         "profile_location": value(at + "user.location"),
         "time_zone": value(at + "user.time_zone"),
         "followers": value(at + "user.followers_count"),
-        "mentions": tweet_mentions(text, listed(at + "entities.user_mentions", "screen_name")),
+        "mentions": tweet_mentions(
+            text, reposted, listed(at + "entities.user_mentions", "screen_name")
+        ),
         "reply_to": value(at + "in_reply_to_status_id_str", at + "in_reply_to_status_id"),
-        "is_repost": pl.when(cell(at + "retweeted_status") != "").then(pl.lit("true")),
+        "is_repost": true_if((cell(at + "retweeted_status") != "") | reposted.is_not_null()),
         IDENTITY: pl.coalesce(
             value(at + "edit_history.initial_tweet_id"),
             first_listed(at + "edit_history.edit_tweet_ids"),
@@ -45,27 +48,27 @@ def tweet_columns(at: str = "") -> dict[str, pl.Expr]:
     }
 
 
+# A plain table may borrow the commoner names, but has neither objects nor these long paths.
+_HAS_USER = cell("user").str.starts_with(NESTED) & has("id_str", "user.id_str", "user.screen_name")
+_LOST_USER = has(FROM_JSON) & has("id_str") & (cell("user") == "")
+_ONLY_IN_TWEETS = (
+    *("place.bounding_box.coordinates", "extended_tweet.full_text"),
+    *("entities.user_mentions", "retweeted_status.user.screen_name"),
+)
+
 TWEET = Format(
     "twitter_v1",
-    # A table flattened by hand may borrow some of these names, but then has no `user` object.
     has("text", "full_text", "extended_tweet.full_text")
-    & (
-        (has("user") & (has("id_str", "user.id_str", "user.screen_name") | has("retweeted_status")))
-        | has(
-            "place.bounding_box.coordinates", "extended_tweet.full_text", "entities.user_mentions"
-        )
-    ),
+    & (_HAS_USER | _LOST_USER | has(*_ONLY_IN_TWEETS)),
     tweet_columns(),
     "twitter",
 )
 
+_OTHER_NOTICES = ("scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning")
+
 NOTICE = Format(
     "twitter_v1",
-    ~has("text", "full_text")
-    & has(
-        *("delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect"),
-        *("warning", "errors", "error", "connection_issue", "meta.result_count"),
-    ),
+    ~has("text", "full_text") & has("delete", "limit", "meta.result_count", *_OTHER_NOTICES),
     {
         DELETES: value("delete.status.id_str", "delete.status.id", "delete.tweet.id"),
         **outcome(
@@ -73,7 +76,6 @@ NOTICE = Format(
             {
                 "a delete notice": has("delete"),
                 "a limit notice": has("limit"),
-                "an error notice": has("errors", "error", "connection_issue"),
                 "a page with no posts": has("meta.result_count"),
                 "another stream notice": pl.lit(True),
             },

@@ -1,9 +1,7 @@
-"""X API v2 tweets with their expansions inline, as twarc flattens them and as pages are unwrapped."""
-
-import polars as pl
+"""X API v2 tweets with their expansions inline, flattened by twarc or out of a page."""
 
 from isogloss.read.cells import cell, first_listed, has, listed, number_at, value
-from isogloss.read.formats.format import BOX, IDENTITY, VERSION, Format, outcome
+from isogloss.read.formats.format import BOX, IDENTITY, VERSION, Format, outcome, true_if
 from isogloss.read.formats.twitter import tweet_mentions
 
 # The `reposted` and `replied` cells are added by twitter_v2_pages.
@@ -28,24 +26,21 @@ COLUMNS = {
         _TEXT, value("text").str.extract(r"^RT @(\w+):"), listed("entities.mentions", "username")
     ),
     "reply_to": value("replied.id"),
-    "is_repost": pl.when(has("reposted.id")).then(pl.lit("true")),
+    "is_repost": true_if(has("reposted.id")),
     IDENTITY: first_listed("edit_history_tweet_ids"),
     VERSION: value("id"),
     **outcome("rejected", {"a tweet with no text": _TEXT.is_null()}),
 }
 
+_ONLY_IN_V2 = (
+    *("v2_page", "__twarc", "edit_history_tweet_ids", "public_metrics", "note_tweet.text"),
+    *("author.public_metrics.followers_count", "reposted.id", "replied.id"),
+    *("geo.coordinates.coordinates", "geo.geo.bbox"),
+)
+
 TWEET = Format(
     "twitter_v2",
-    has("id")
-    & has("text")
-    & (
-        has("v2_page", "__twarc", "note_tweet.text", "geo.coordinates.coordinates", "geo.geo.bbox")
-        | has("author.public_metrics.followers_count", "reposted.id", "replied.id")
-        | (
-            has("edit_history_tweet_ids", "public_metrics", "author.username")
-            & ~has("location", "user_location", "lat", "latitude")
-        )
-    ),
+    has("id") & has("text") & has(*_ONLY_IN_V2),
     COLUMNS,
     "twitter",
 )

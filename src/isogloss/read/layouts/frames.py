@@ -1,7 +1,7 @@
 """Typed tables: Parquet files, and polars and pandas frames."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -11,6 +11,8 @@ from isogloss.read.cells import LINE, NESTED
 from isogloss.read.files.stream import Stream
 from isogloss.read.layouts.header import Wanted
 from isogloss.read.limits import UnreadableError
+
+_DEEPEST_FIELD = 3
 
 
 def parquet_records(stream: Stream, wanted: Wanted) -> Iterator[pl.DataFrame]:
@@ -43,23 +45,28 @@ def from_pandas(frame: Any) -> pl.LazyFrame:
     columns: dict[str, pl.Series] = {}
     for name, column in frame.items():
         values = column.astype(object).where(column.notna(), None).tolist()
-        columns.setdefault(
-            str(name), cell_texts(values) if column.dtype.kind == "O" else pl.Series(values)
-        )
+        typed = column.dtype.kind != "O"
+        columns |= {str(name): pl.Series(values)} if typed else object_cells(str(name), values)
     return pl.LazyFrame(columns)
 
 
-def cell_texts(values: Iterable[Any]) -> pl.Series:
+def object_cells(name: str, values: Sequence[Any]) -> dict[str, pl.Series]:
+    """Python values as a column of cells, and any dicts' members as columns of their own."""
     texts = [v if v is None or isinstance(v, str) else _object_text(v) for v in values]
-    return pl.Series(texts, dtype=pl.String)
+    columns = {name: pl.Series(texts, dtype=pl.String)}
+    if name.count(".") < _DEEPEST_FIELD:
+        for member in dict.fromkeys(m for v in values if isinstance(v, dict) for m in v):
+            members = [v.get(member) if isinstance(v, dict) else None for v in values]
+            columns |= object_cells(f"{name}.{member}", members)
+    return columns
 
 
 def _object_text(value: Any) -> str:
     value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict):
+        return NESTED
     return (
-        NESTED + json.dumps(value, default=str)
-        if isinstance(value, dict | list | tuple)
-        else str(value)
+        NESTED + json.dumps(value, default=str) if isinstance(value, list | tuple) else str(value)
     )
 
 

@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 import polars as pl
 
-from isogloss.read.layouts.frames import cell_texts
+from isogloss.read.layouts.frames import object_cells
 from isogloss.read.limits import UnreadableError, check_record_size
 
 _BY_COLUMN = re.compile(rb'\s*\{\s*"[^"]*"\s*:\s*\{\s*"\d+"\s*:\s*[^{\s]')
@@ -46,7 +48,7 @@ def column_table(start: bytes, blocks: Iterator[bytes]) -> pl.LazyFrame | None:
             columns = {
                 name: list(c.values()) if isinstance(c, dict) else c for name, c in whole.items()
             }
-        return pl.LazyFrame({name: cell_texts(values) for name, values in columns.items()})
+        return pl.LazyFrame(reduce(or_, (object_cells(*column) for column in columns.items())))
     except (
         ValueError,
         TypeError,

@@ -92,6 +92,7 @@ _MACHINE_FORMS: dict[str, Callable[[pl.Series], pl.Series]] = {
     _ISO + r"(Z|[-+]\d\d:?\d\d)$": partial(_iso, "%#z"),
     _ISO + "$": partial(_iso, ""),
     r"(?-u)^(19|20)\d{12}$": partial(_formatted, "%Y%m%d%H%M%S"),
+    r"(?-u)^\d{8}T\d{6}(Z|[-+]\d{4})$": partial(_formatted, "%Y%m%dT%H%M%S%#z"),
     r"(?-u)^20\d{10}$": partial(_formatted, "%Y%m%d%H%M"),
     r"(?-u)^[1-9]\d{8,18}([.,]\d+)?$|^[1-9][.,]\d{5,}[eE]\+?(0?9|1\d)$": _epoch,
     r"(?-u)^[3-6]\d{4}([.,]\d+)?$": _spreadsheet_days,

@@ -1,0 +1,56 @@
+import gzip
+import subprocess
+import sys
+
+import pytest
+from read.made_up import lines, tweet
+
+from isogloss.errors import IsoglossError
+from isogloss.read import limits
+from isogloss.read.files.stream import zstd
+
+# The command's own peak, which a reader that held the whole input would pass many times over.
+UNDER_A_CAP = """
+import resource, runpy
+resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
+runpy.run_module("isogloss")
+"""
+
+
+def test_deep_nesting_costs_one_record(read):
+    deep = '{"text": "a", "x": ' + "[" * 100_000 + "]" * 100_000 + "}"
+    result = read(lines(tweet(0), deep, "[" * 100_000, tweet(1)))
+    assert result.table.height == 2
+    assert result.counts() == {"nested deeper than the limit of 200 levels": 2}
+
+
+def test_too_many_layers(read):
+    content = b"text\na\n"
+    for _ in range(limits.MAX_PACKING_LAYERS + 1):
+        content = gzip.compress(content)
+    with pytest.raises(IsoglossError, match="more layers than the limit"):
+        read(content)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap")
+@pytest.mark.parametrize(
+    ("start", "filler", "message"),
+    [
+        (b'{"text": "a"}\n{"text": "', b"a", "line 2 starts a record longer than the limit"),
+        (b"id,text\n1,", b"a", "line 2 starts a record longer than the limit"),
+        (b"id,text\n", b"1,a\n", "decompressed size passes the limit"),
+        (b"", b"\n", "decompressed size passes the limit"),
+    ],
+)
+def test_eight_gigabytes_are_refused_under_a_memory_cap(save, start, filler, message):
+    frame = zstd.compress(filler * (8 * limits.MIB // len(filler)))
+    path = save(zstd.compress(start) + frame * 1024)
+    done = subprocess.run(
+        [sys.executable, "-c", UNDER_A_CAP, "convert", path],
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.returncode, done.stdout) == (1, "")
+    assert message in done.stderr
+    assert len(done.stderr.splitlines()) == 1

@@ -18,27 +18,29 @@ _IN_QUOTES_ESCAPED = r'(?:[^"\\\n]|\\[^\n])*'
 class Dialect:
     separator: str
 
-    def _cell(self) -> str:
+    def _cell(self, *, strict: bool = False) -> str:
         plain = f"[^{re.escape(self.separator)}\n]"
         unquoted = f'[^"{re.escape(self.separator)}\n]{plain}*'
         # Tab-separated files are often written with no quoting, so that a quote is only text.
         loose = f'"{plain}*' if self.separator == "\t" else f'"[^"\n]*"{unquoted}'
-        return f'(?: *"{_IN_QUOTES}" *|"{_IN_QUOTES_ESCAPED}"|{unquoted}|{loose}|)'
+        others = "" if strict else f'"{_IN_QUOTES_ESCAPED}"|{loose}|'
+        return f'(?: *"{_IN_QUOTES}" *|{others}{unquoted}|)'
 
-    def _row(self) -> str:
-        return f"(?:{self._cell()}{re.escape(self.separator)})*"
+    def _row(self, last_cell: str = "", *, strict: bool = False) -> str:
+        cell = self._cell(strict=strict)
+        return f"(?:{cell}{re.escape(self.separator)})*" + (last_cell or f"{cell}\n")
 
     def split_rows(self, text: str, *, last: bool) -> tuple[pl.Series, str]:
         """Split text that ends with a line break into rows, and a row that the next block ends."""
-        unfinished = "" if last else f'{self._row()} *"{_IN_QUOTES}\\z|'
-        pattern = f"{unfinished}{self._row()}{self._cell()}\n|[^\n]*\n"
-        rows = pl.Series([text]).str.extract_all(pattern).item()
-        if not last and rows.tail(1).str.contains(f"\\A(?:{unfinished[:-1]})").any():
+        unfinished = self._row(f' *"{_IN_QUOTES}\\z', strict=True)
+        choices = [unfinished, self._row(strict=True), self._row(), "[^\n]*\n"]
+        rows = pl.Series([text]).str.extract_all("|".join(choices[last:])).item()
+        if not last and rows.tail(1).str.contains(f"\\A{unfinished}").any():
             return rows[:-1], rows[-1]
         return rows, ""
 
     def is_whole(self, rows: pl.Expr) -> pl.Expr:
-        return rows.str.contains(f"\\A{self._row()}{self._cell()}\n\\z")
+        return rows.str.contains(f"\\A{self._row()}\\z")
 
     def split_cells(self, rows: pl.Expr) -> pl.Expr:
         """Each row's cells as a list, still in their quotes and with their last separator."""

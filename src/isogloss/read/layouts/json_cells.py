@@ -9,7 +9,7 @@ import polars as pl
 
 from isogloss.read.cells import CUT_OFF, FAULT, LINE, PARENT
 from isogloss.read.layouts import json_value
-from isogloss.read.layouts.json_delimit import CELL_END, CELL_QUOTE, ROW_END, delimit
+from isogloss.read.layouts.json_delimit import ABSENT, CELL_END, ROW_END, delimit
 from isogloss.read.layouts.json_paths import path_table
 from isogloss.read.layouts.json_scan import scan
 from isogloss.read.limits import MAX_NESTING
@@ -53,7 +53,9 @@ class JsonFields:
                 schema={self._keys[field]: pl.String for field in columns},
                 separator=chr(CELL_END),
                 eol_char=chr(ROW_END),
-                quote_char=chr(CELL_QUOTE),
+                quote_char=None,
+                null_values=chr(ABSENT),
+                empty_string_is_null=False,
                 encoding="utf8-lossy",
             )
             cells = cells.hstack(values)

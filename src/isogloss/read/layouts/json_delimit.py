@@ -13,13 +13,16 @@ from isogloss.read.layouts.kernels import (
     OPEN_OBJECT,
     QUOTE,
     SPACE,
+    STRIDE,
     byte,
+    copy_stride,
     inlined,
     kernel,
+    plain_bytes,
 )
 
 # Control characters mark the cells off. Any that a value holds become spaces.
-_NESTED, CELL_QUOTE, ROW_END, CELL_END = NESTED.encode() + b"\x1d\x1e\x1f"
+_NESTED, ABSENT, ROW_END, CELL_END = NESTED.encode() + b"\x1d\x1e\x1f"
 _NULL, _NAN, _UNICODE_ESCAPE = b"nNu"
 _UNESCAPED = np.frombuffer(bytes.maketrans(b"bfnrt", b"\b\f\n\r\t"), np.uint8)
 _HEX = np.array([int(chr(c), 16) if chr(c) in hexdigits else -(1 << 20) for c in range(256)])
@@ -27,8 +30,8 @@ _REPLACEMENT = 0xFFFD
 
 
 def delimit(data: Any, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
-    """Write a row for each record, with the fields in `columns`. An absent one is left unquoted."""
-    room = 4 * len(scan.records) * len(columns) + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
+    """Write a row for each record, with the fields in `columns`."""
+    room = STRIDE + 2 * len(scan.records) * len(columns) + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
     out, hit_of = np.empty(room, np.uint8), np.full(len(keeps_object), -1)
     size = _delimit(data, scan.records, scan.hits, columns, keeps_object, hit_of, out)
     return out[:size].tobytes()
@@ -46,12 +49,12 @@ def _delimit(
         first_hit = records[record].hits_end
         for field in columns:
             hit, hit_of[field] = hit_of[field], -1
-            if hit >= 0:
-                out[size] = CELL_QUOTE
-                start, end = np.int64(hits[hit, 1]), np.int64(hits[hit, 2])
-                size = _copy_value(data, start, end, keeps_object[field], out, size + 1)
-                out[size] = CELL_QUOTE
+            if hit < 0:
+                out[size] = ABSENT
                 size += 1
+            else:
+                start, end = np.int64(hits[hit, 1]), np.int64(hits[hit, 2])
+                size = _copy_value(data, start, end, keeps_object[field], out, size)
             out[size] = CELL_END
             size += 1
         out[size - 1] = ROW_END
@@ -69,6 +72,13 @@ def _copy_value(data: Any, at: int, end: int, keeps_object: bool, out: Any, size
     if first == QUOTE:
         at, end = at + 1, end - 1
     while at < end:
+        if at + STRIDE < len(data):
+            # Copying a whole stride and keeping part is quicker than copying just that part.
+            copy_stride(data, at, out, size)
+            plain = min(plain_bytes(data, at), end - at)
+            at, size = at + plain, size + plain
+            if at == end:
+                break
         code = np.int64(byte(data, at))
         at += 1
         if code == BACKSLASH and first == QUOTE:

@@ -10,7 +10,8 @@ from numba.extending import intrinsic
 QUOTE, BACKSLASH, COMMA, COLON, NEWLINE, SPACE, SEMICOLON = b'"\\,:\n ;'
 OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY = b"{}[]"
 
-_STRIDE = 32
+STRIDE = 32
+_VECTOR = ir.VectorType(ir.IntType(8), STRIDE)
 
 # These loops allocate nothing, so they can do without numba's reference counting.
 kernel = njit(cache=True, nogil=True, _nrt=False)
@@ -31,31 +32,43 @@ def skip_space(data: Any, at: int) -> int:
 
 
 @intrinsic
-def _plain_bytes(typing: Any, data: Any, at: Any) -> Any:
-    """Count the bytes before a quote, backslash or line break, comparing a stride at once."""
+def plain_bytes(typing: Any, data: Any, at: Any) -> Any:
+    """Count the bytes before a quote, backslash or control character, comparing a stride at once."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        vector = ir.VectorType(ir.IntType(8), _STRIDE)
-        address = builder.bitcast(builder.gep(array.data, [arguments[1]]), vector.as_pointer())
-        stride = builder.load(address, align=1, typ=vector)
-        quote, backslash, newline = (
-            builder.icmp_unsigned("==", stride, ir.Constant(vector, [stop] * _STRIDE))
-            for stop in (QUOTE, BACKSLASH, NEWLINE)
+        stride = builder.load(_address(context, builder, data, *arguments), align=1)
+        quote, backslash, control = (
+            builder.icmp_unsigned(test, stride, ir.Constant(_VECTOR, [stop] * STRIDE))
+            for test, stop in (("==", QUOTE), ("==", BACKSLASH), ("<", SPACE))
         )
-        stops = builder.or_(builder.or_(quote, backslash), newline)
-        first = builder.cttz(builder.bitcast(stops, ir.IntType(_STRIDE)), ir.IntType(1)(0))
+        stops = builder.or_(builder.or_(quote, backslash), control)
+        first = builder.cttz(builder.bitcast(stops, ir.IntType(STRIDE)), ir.IntType(1)(0))
         return builder.zext(first, ir.IntType(64))
 
     return types.int64(data, types.int64), generate
+
+
+@intrinsic
+def copy_stride(typing: Any, data: Any, at: Any, out: Any, to: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        stride = builder.load(_address(context, builder, data, *arguments[:2]), align=1)
+        builder.store(stride, _address(context, builder, out, *arguments[2:]), align=1)
+        return context.get_dummy_value()
+
+    return types.void(data, types.int64, out, types.int64), generate
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
+    start = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(start, [at]), _VECTOR.as_pointer())
 
 
 @inlined
 def string_end(data: Any, at: int) -> int:
     """Return where a string's closing quote is, or the line's end if that comes first."""
     while at < len(data):
-        if at + _STRIDE < len(data):
-            at += _plain_bytes(data, at)
+        if at + STRIDE < len(data):
+            at += plain_bytes(data, at)
         current = byte(data, at)
         if current in (QUOTE, NEWLINE):
             return at

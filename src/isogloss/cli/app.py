@@ -14,10 +14,7 @@ COMMANDS = ("analyze", "demo", "convert", "geocode", "locate", "sentiment", "top
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for name in COMMANDS:
-    try:
-        app.command(name)(import_module(f"isogloss.cli.{name}").command)
-    except ModuleNotFoundError:
-        continue
+    app.command(name)(import_module(f"isogloss.cli.{name}").command)
 
 
 def _print_version(asked: bool) -> None:

@@ -3,12 +3,20 @@
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
 
 from isogloss.progress import Advance, shown_by
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def say_analysis(run: dict[str, Any], folder: Path) -> None:
+    posts = f"{run['posts']:,} {'synthetic ' if run['synthetic'] else ''}posts"
+    authors = f" by {run['authors']:,} authors" if run["counts"] == "authors" else ""
+    say(f"Analysed {posts}{authors}. Open {folder / 'report.html'}")
 
 
 def progress_bars() -> AbstractContextManager[None]:

@@ -27,3 +27,34 @@ Regions = Annotated[
     Path | None,
     typer.Option(metavar="FILE.geojson", help="Your own areas, in place of first-level regions."),
 ]
+Labels = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Known homes: author, with lat and lon or with region."),
+]
+Signals = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LIST",
+        help="The evidence to use, from geotag, profile, places, text, graph and dialect.",
+        show_default="all",
+    ),
+]
+LocateMethod = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="fused, gcn, dcca, featconcat, propagation or mlp.",
+        show_default="fused",
+    ),
+]
+Setting = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=VALUE", help="A setting of the method. Repeatable."),
+]
+Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A saved model to apply.")]
+TopicCount = Annotated[
+    int | None, typer.Option(metavar="K", help="How many topics.", show_default="up to 20")
+]
+Unit = Annotated[
+    str, typer.Option(metavar="author|post", help="With post, each is located from itself alone.")
+]

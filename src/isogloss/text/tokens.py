@@ -9,6 +9,7 @@ import polars as pl
 from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.stats.splits import mix
 from isogloss.text import characters as chars
 
 WORD, HASHTAG, NUMBER, EMOJI, PUNCTUATION, MENTION, URL = range(7)
@@ -68,14 +69,6 @@ def hash_words(words: list[str]) -> NDArray[np.uint64]:
     """Return the hash of each word's first token, shape (words,). Each must hold a token."""
     tokens = tokenize(pl.Series(words, dtype=pl.String))
     return tokens.hashes[tokens.offsets[:-1]]
-
-
-@njit(cache=True, nogil=True, inline="always")
-def mix(value: np.uint64) -> np.uint64:
-    """Spread a hash over all 64 bits (the SplitMix64 finaliser)."""
-    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return value ^ (value >> np.uint64(31))
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -1,0 +1,30 @@
+"""`isogloss.demo`: the main job on a generated collection."""
+
+from contextlib import nullcontext
+
+from isogloss.analysis import Analysis, run_analysis
+from isogloss.output import StrPath, staged_folder, write_table
+from isogloss.places.atlas import load_atlas
+from isogloss.read import read_posts
+from isogloss.synthetic import POST_COLUMNS, generate
+from isogloss.tasks.locate import Locating
+
+POSTS_FILE = "synthetic_posts.csv"
+
+
+def demo(*, output: StrPath | None = None, seed: int = 0) -> Analysis:
+    """Analyse made-up posts with planted regions, topics and a change of mood.
+
+    With `output`, also write the results and the posts themselves in that folder.
+    """
+    with staged_folder(output) if output else nullcontext() as folder:
+        posts, atlas = generate(seed=seed).select(POST_COLUMNS), load_atlas()
+        with read_posts(posts) as collection:
+            locating = Locating(atlas, seed=seed)
+            analysis = run_analysis(
+                collection, locating, period="week", topics=None, synthetic=True
+            )
+        if folder:
+            analysis.write(folder)
+            write_table(posts, folder / POSTS_FILE)
+    return analysis

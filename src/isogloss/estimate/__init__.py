@@ -1,0 +1,1 @@
+"""From located, scored posts to the table by region, period and topic."""

@@ -1,0 +1,75 @@
+"""Add up authors, each weighted by the probability that they are in a region."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numba import njit
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from isogloss.estimate.tally import MOOD_UNIT, MOODS
+from isogloss.stats.sparse import parts
+
+Cube = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Each has shape (regions, periods + 1, topics + 1), and index 0 means `all`."""
+
+    posts: Cube
+    authors: Cube
+    scored: Cube  # authors with a scored post
+    positive: Cube
+    negative: Cube
+    positive_squares: Cube
+    negative_squares: Cube
+    sure_authors: Cube  # the sum of squared probabilities: what the authors are worth as a sample
+    sure_scored: Cube
+
+
+def add_up(tally: pl.DataFrame, chances: csr_array, periods: int, topics: int) -> Sums:
+    """`tally` has a numbered `period` in place of `day`; `chances` is (authors, regions)."""
+    cube = np.zeros(((periods + 1) * (topics + 1), chances.shape[1], 9))
+    for keys in ([], ["period"], ["topic"], ["period", "topic"]):
+        period, topic = (
+            pl.col(key) + 1 if key in keys else pl.lit(0) for key in ("period", "topic")
+        )
+        rows = (
+            tally.with_columns(cell=(period * (topics + 1) + topic).cast(pl.Int32))
+            .drop_nulls("cell")
+            .group_by("cell", "author")
+            .agg(pl.sum("posts", "scored", *MOODS))
+            .sort("cell", "author")
+        )
+        means = [(pl.col(mood) * MOOD_UNIT / pl.col("scored")).fill_nan(0) for mood in MOODS]
+        values = rows.select(
+            "posts",
+            pl.lit(1.0).alias("authors"),
+            pl.col("scored") > 0,
+            *means,
+            *((mean**2).name.suffix("_squares") for mean in means),
+        )
+        _add(
+            cube,
+            rows["cell"].to_numpy(),
+            rows["author"].to_numpy(),
+            values.cast(pl.Float64).to_numpy(order="c"),
+            *parts(chances),
+        )
+    return Sums(*cube.reshape(periods + 1, topics + 1, -1, 9).transpose(3, 2, 0, 1))
+
+
+@njit(cache=True, nogil=True)
+def _add(
+    cube: Any, cells: Any, authors: Any, values: Any, offsets: Any, regions: Any, chances: Any
+) -> None:
+    for row in range(len(cells)):
+        for entry in range(offsets[authors[row]], offsets[authors[row] + 1]):
+            sums, chance = cube[cells[row], regions[entry]], np.float64(chances[entry])
+            for i in range(7):
+                sums[i] += chance * values[row, i]
+            sums[7] += chance * chance
+            sums[8] += chance * chance * values[row, 2]

@@ -1,0 +1,61 @@
+"""Where authors are: evidence is collected, a method is fitted to the labelled, and it answers."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from isogloss.errors import IsoglossError, check_choice
+from isogloss.model_folder import ModelFolder
+from isogloss.output import StrPath
+from isogloss.places.atlas import Atlas
+from isogloss.read import Source
+from isogloss.tasks.locate.evidence import Evidence
+from isogloss.tasks.locate.labels import read_labels
+from isogloss.tasks.locate.located import Located
+from isogloss.tasks.locate.locator import SIGNALS
+from isogloss.tasks.locate.methods import Settings, checked_settings, method_class
+from isogloss.tasks.locate.problem import Problem
+
+
+class Locating:
+    """The user's choices, checked before any long work."""
+
+    def __init__(
+        self,
+        atlas: Atlas,
+        *,
+        method: str | None = None,
+        setting: Settings = None,
+        model: StrPath | None = None,
+        signals: str | Sequence[str] | None = None,
+        labels: Source | None = None,
+        shareable: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.atlas, self.seed, self.signals = atlas, seed, _checked_signals(signals)
+        self.saved = None if model is None else ModelFolder.load(model, "locate")
+        if self.saved and (setting or method not in (None, self.saved.method)):
+            raise IsoglossError(f"{model}: a model fixes its method and settings. Leave them out.")
+        self.method = self.saved.method if self.saved else method or "fused"
+        kind = method_class(self.method)
+        if self.saved:
+            self.locator = kind.from_folder(self.saved, signals=self.signals, seed=seed)
+        else:
+            settings = checked_settings(kind, setting)
+            self.locator = kind(signals=self.signals, seed=seed, shareable=shareable, **settings)
+        self.labels = None if labels is None else read_labels(labels, atlas)
+
+    def fit(self, evidence: Evidence) -> Located:
+        places = pl.DataFrame(self.saved.settings["places"]) if self.saved else None
+        problem = Problem(evidence, self.atlas, self.labels, self.seed, places)
+        return Located(problem, self.locator.fit(problem), self.signals)
+
+
+def _checked_signals(signals: str | Sequence[str] | None) -> tuple[str, ...]:
+    listed = signals.split(",") if isinstance(signals, str) else signals
+    names = SIGNALS if listed is None else tuple(name.strip() for name in listed if name.strip())
+    if not names:
+        raise IsoglossError(f"--signals: none given. Choose from {', '.join(SIGNALS)}.")
+    for name in names:
+        check_choice("--signals", name, SIGNALS)
+    return names

@@ -1,0 +1,128 @@
+"""Choose the cells: finest where labelled authors are densest, and wherever evidence points."""
+
+import numpy as np
+import polars as pl
+
+from isogloss.places.atlas import Atlas, load_atlas
+from isogloss.places.distance import distance_km
+from isogloss.tasks.locate.cells import Cells
+
+_EXTRA_CELLS = 200  # beyond one for each region
+_MENTIONED_REGIONS = 60
+_REACH_KM = 120  # a town further than this from a cell is no better served by it
+_MIN_SPACING_KM = 12
+_OUTSIDE = "-~"  # after a country's code: its land outside every region
+
+
+def name_outside(readings: pl.DataFrame) -> pl.DataFrame:
+    """Give a region to places outside all of the user's own areas, so that they get cells too."""
+    outside = pl.when(pl.col("level") != "country").then(pl.col("country") + _OUTSIDE)
+    return readings.with_columns(region=pl.coalesce("region", outside))
+
+
+def is_outside(region: pl.Expr) -> pl.Expr:
+    return region.str.ends_with(_OUTSIDE)
+
+
+def plan_cells(
+    labels: pl.DataFrame, profiles: pl.DataFrame, mentions: pl.DataFrame, atlas: Atlas
+) -> Cells:
+    regions = _regions(atlas)
+    # Unlabelled authors' places count for little, but decide where there are few labels.
+    demand = pl.concat(
+        part.select("country", "region", "town", "lat", "lon", weight=weight)
+        for part, weight in (
+            (labels, pl.col("weight")),
+            (profiles.filter(pl.col("weight") > 0.1), pl.col("weight").cast(pl.Float64) * 0.3),
+            (_most_mentioned(mentions), pl.col("weight").clip(0, 1) * 0.05),
+        )
+    )
+    seeds = _seeds(demand, regions)
+    countries = pl.concat([part["country"] for part in (labels, profiles, mentions)]).unique()
+    rest = atlas.countries.filter(pl.col("country").is_in(countries.implode()))
+    table = pl.concat([seeds, rest.select("country", "lat", "lon")], how="diagonal_relaxed")
+    return _counted(_with_guesses(table, regions, labels), regions, labels)
+
+
+def _regions(atlas: Atlas) -> pl.DataFrame:
+    columns = ["region", "country", "population", "lat", "lon"]
+    covered = atlas.regions.group_by("country").agg(covered=pl.sum("population"))
+    outside = atlas.countries.join(covered, on="country", how="left", maintain_order="left")
+    people = outside["population"].cast(pl.Int64) - outside["covered"].fill_null(0)
+    # A small remainder is only the disagreement of two population counts.
+    outside = outside.with_columns(
+        region=pl.col("country") + _OUTSIDE,
+        population=pl.when((atlas is not load_atlas()) | pl.col("covered").is_null())
+        .then(people.clip(1))
+        .otherwise(0),
+    )
+    return pl.concat(
+        [atlas.regions.select(columns), outside.select(columns)], how="vertical_relaxed"
+    )
+
+
+def _most_mentioned(mentions: pl.DataFrame) -> pl.DataFrame:
+    likely = mentions.filter(pl.col("weight") > 0.2).drop_nulls("region")
+    top = likely.group_by("region").len().sort("len", "region", descending=True)
+    return likely.join(top.head(_MENTIONED_REGIONS), on="region", how="semi", maintain_order="left")
+
+
+def _seeds(demand: pl.DataFrame, regions: pl.DataFrame) -> pl.DataFrame:
+    """Give each region its main town, then add towns that many are far from (facility location)."""
+    demand = demand.drop_nulls("region")
+    towns = (
+        demand.drop_nulls("town")
+        .group_by("region", "town")
+        .agg(pl.first("country", "lat", "lon"), pl.sum("weight").round(4))
+        .sort("weight", "town", descending=True)
+    )
+    lat, lon, weight = (towns[name].to_numpy() for name in ("lat", "lon", "weight"))
+    region = towns["region"].rank("dense").to_numpy()
+    _, chosen, main = np.unique(region, return_index=True, return_inverse=True)
+    gaps = np.minimum(distance_km(lat, lon, lat[chosen[main]], lon[chosen[main]]), _REACH_KM)
+    for _ in range(min(_EXTRA_CELLS, len(weight))):
+        gains = weight * gaps * (gaps > _MIN_SPACING_KM)
+        best = gains.argmax()
+        if gains[best] < min(_REACH_KM * 2, weight.sum()):
+            break
+        chosen, near = np.append(chosen, best), np.flatnonzero(region == region[best])
+        gaps[near] = np.minimum(gaps[near], distance_km(lat[near], lon[near], lat[best], lon[best]))
+    townless = regions.join(demand, on="region", how="semi").join(towns, on="region", how="anti")
+    both = pl.concat([towns[chosen], townless], how="diagonal_relaxed")
+    return both.select("country", "region", "town", "lat", "lon").sort("region", "town")
+
+
+def _with_guesses(table: pl.DataFrame, regions: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    """Imagine a few authors in each country, spread by population, and more where it has labels."""
+    part = (pl.col("population") + 1e-3) / (pl.col("population") + 1e-3).sum().over("country")
+    labelled = pl.col("country").is_in(labels["country"].unique().implode())
+    imagined = regions.select(
+        "region", "country", guess=part * pl.when(labelled).then(2).otherwise(0.05)
+    )
+    unplaced = (
+        imagined.join(table, on="region", how="anti")
+        .group_by("country")
+        .agg(rest=pl.sum("guess").round(9))
+    )
+    joined = table.join(
+        imagined.drop("country"), on="region", how="left", maintain_order="left"
+    ).join(unplaced, on="country", how="left", maintain_order="left")
+    guess = pl.coalesce(pl.col("guess") / pl.len().over("region"), "rest", 0) + 1e-4
+    return joined.with_columns(guess=guess, labels=0.0).drop("rest")
+
+
+def _counted(table: pl.DataFrame, regions: pl.DataFrame, labels: pl.DataFrame) -> Cells:
+    """Count the labels in each cell. Those known only by region follow those known by point."""
+    placed = Cells(table, regions).cover(labels.filter(level="city"))
+    cell, at_seed = (
+        placed["cell"].to_numpy(),
+        placed["town"].eq_missing(table["town"].gather(placed["cell"])),
+    )
+    counts = np.bincount(cell, placed["weight"], table.height)
+    in_town = np.bincount(cell, placed["weight"] * at_seed, table.height)
+    # One imagined author, half in the town, keeps a single label from looking certain.
+    table = table.with_columns(
+        labels=counts.astype(float), town_share=(in_town + 0.5) / (counts + 1)
+    )
+    by_area = Cells(table, regions).spread(labels.filter(level="region").with_columns(row=0), 1)
+    return Cells(table.with_columns(labels=counts + by_area.toarray()[0]), regions)

@@ -1,0 +1,88 @@
+"""The user's own known homes."""
+
+from os import PathLike
+
+import polars as pl
+
+from isogloss.errors import IsoglossError, warn
+from isogloss.places.atlas import Atlas
+from isogloss.places.profiles import read_profiles
+from isogloss.read import Source, parse_points, read_table
+from isogloss.tasks.locate.homes import PLACE, first_homes, points_as_homes
+
+_SYNONYMS = {
+    "author": ("author_id", "user", "user_id", "userid", "username", "screen_name", "handle"),
+    "lat": ("latitude",),
+    "lon": ("lng", "long", "longitude"),
+    "region": ("state", "province"),
+}
+_SURE_NAME = 0.5
+
+
+def read_labels(source: Source, atlas: Atlas) -> pl.DataFrame:
+    """Return a home for each `author`, from `lat` and `lon` or else from `region`."""
+    name = str(source) if isinstance(source, str | PathLike) else "labels"
+    table = read_table(source)
+    for field, others in _SYNONYMS.items():
+        found = next((column for column in (field, *others) if column in table.columns), None)
+        table = table.rename({found: field}) if found else table
+    if "author" not in table.columns or not (
+        {"lat", "lon"} <= set(table.columns) or "region" in table.columns
+    ):
+        raise IsoglossError(
+            f"{name}: has the columns {', '.join(table.columns)}. Labels need author, with lat "
+            "and lon or with region."
+        )
+    return homes_of(table, atlas, name)
+
+
+def homes_of(table: pl.DataFrame, atlas: Atlas, name: str) -> pl.DataFrame:
+    """Resolve text columns `author`, and any of `lat`, `lon` and `region`. Blank rows are skipped."""
+    columns = ["author", "lat", "lon", "region"]
+    table = table.select(
+        pl.col(c) if c in table.columns else pl.lit(None, pl.String).alias(c) for c in columns
+    )
+    table = table.drop_nulls("author").filter(pl.any_horizontal(pl.col(columns[1:]).is_not_null()))
+    table = table.unique(maintain_order=True).with_row_index("row")
+    by_point = points_as_homes(parse_points(table).drop_nulls("lat"), atlas)
+    by_name = _named_regions(table.join(by_point, on="row", how="anti").sort("row"), atlas)
+    homes = first_homes(
+        *(part.with_columns(source=pl.lit("labels")) for part in (by_point, by_name))
+    )
+
+    unread = table.join(homes, on="row", how="anti").sort("row")
+    if unread.height:
+        region, point = unread["region"][0], f"{unread['lat'][0]}, {unread['lon'][0]}"
+        example = f"{region} is not a region" if region else f"{point} is not a point on land"
+        if unread.height * 2 > table.height or unread["region"].count():
+            raise IsoglossError(
+                f"{name}: {example}. Give lat and lon in degrees, or a region's code, such as US-TX."
+            )
+        warn(f"{name}: {unread.height} of {table.height} labels were left out; {example}.")
+    homes = homes.with_columns(author=table["author"].gather(homes["row"])).drop("row")
+    split = homes.filter(pl.col("region").n_unique().over("author") > 1)
+    if split.height:
+        raise IsoglossError(f"{name}: {split['author'][0]} has homes in several regions. Keep one.")
+    return homes.unique("author", keep="first", maintain_order=True)
+
+
+def _named_regions(table: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
+    """Read each `region` as a code in any case, or else as a region's name."""
+    regions = atlas.regions.with_columns(key=pl.col("region").str.to_uppercase())
+    given = table.select("row", key=pl.col("region").str.to_uppercase())
+    readings = read_profiles(table["region"], atlas).filter(level="region")
+    readings = readings.filter(pl.col("weight") > _SURE_NAME * pl.sum("weight").over("row"))
+    spelled = readings.select(
+        table["row"].gather(readings["row"]), key=pl.col("region").str.to_uppercase()
+    )
+    found = pl.concat([given, spelled]).join(regions, on="key", maintain_order="left")
+    nothing = {
+        "town": pl.UInt32,
+        "city": pl.String,
+        "point_lat": pl.Float64,
+        "point_lon": pl.Float64,
+    }
+    found = found.with_columns(
+        (pl.lit(None, kind).alias(c) for c, kind in nothing.items()), level=pl.lit("region")
+    )
+    return found.select("row", *PLACE, "point_lat", "point_lon")

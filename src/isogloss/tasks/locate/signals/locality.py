@@ -1,0 +1,44 @@
+"""Which words, or handles, are used in few places."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+from isogloss.stats.sparse import parts, with_values, without_small
+from isogloss.tasks.locate.cells import NEAR, SAME_REGION
+from isogloss.tasks.locate.clues import Background
+
+
+def local_votes(
+    counts: csr_array, background: Background, *, lone: float, floor: float
+) -> csr_array:
+    """Turn authors by feature and cell into each feature's votes, shape (features, cells).
+
+    A user's cell gets a vote as far as the feature's other users are nearer to it than chance
+    would put them. `lone` is the vote of a feature that has a single user.
+    """
+    likeness = background.cells.likeness
+    close = (likeness[:, :, NEAR] + likeness[:, :, SAME_REGION]) / 2
+    votes = _votes(*parts(counts), close, close @ background.prior, lone)
+    return without_small(with_values(counts, votes), floor)
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _votes(offsets: Any, cells: Any, counts: Any, close: Any, chance: Any, lone: float) -> Any:
+    votes = np.zeros(len(counts), np.float32)
+    for feature in range(len(offsets) - 1):
+        first, stop = offsets[feature], offsets[feature + 1]
+        users = counts[first:stop].sum()
+        others = max(users - 1, 0)
+        for entry in range(first, stop):
+            cell, neighbours = cells[entry], np.float32(0)
+            for other in range(first, stop):
+                neighbours += counts[other] * close[cell, cells[other]]
+            expected = others * chance[cell]
+            # One standard deviation is taken off, as most of many features lean by luck.
+            excess = neighbours - 1 - expected - np.sqrt(expected * (1 - min(chance[cell], 1)))
+            strength = (max(excess, 0) + 2 * lone) / (others - expected + 2)
+            votes[entry] = strength * counts[entry] / max(users, 1)
+    return votes

@@ -1,0 +1,83 @@
+"""Evidence from the profile field: every reading, as far as geotagged authors bear profiles out.
+
+Most labels come from profiles, so the ranker never sees them. They are weighed after it, by
+Bayes' rule, with how often an author is at the place named, near it, or only in its region or
+country. That is learned from the authors who have another label as well.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from isogloss.stats.sparse import times_dense
+from isogloss.tasks.locate.cells import FAR, NEAR, SAME_CELL, SAME_REGION, Floats
+from isogloss.tasks.locate.clues import Background
+
+# At the place; near it; in its region; within a day's drive; in its country; anywhere.
+BUILT_IN = np.array([0.92, 0.03, 0.02, 0.01, 0.01, 0.01], np.float32)
+_IMAGINED_AUTHORS = 30
+# The ranker knows little of places with few labels, so it may not overrule a profile outright.
+_DOUBT = np.float32(0.25)
+
+
+@dataclass(frozen=True)
+class ProfileFit:
+    """How well each way of being right explains some rows' homes, and any home at all."""
+
+    home: Floats  # (rows, ways + 1); the last is a profile that names no place
+    anywhere: Floats
+
+    @classmethod
+    def of(
+        cls, named: csr_array, before: Floats, homes: csr_array, background: Background
+    ) -> "ProfileFit":
+        doubted, right = _doubted(before, background), homes.toarray() > 0
+        ways = [times_dense(named, kernel) * doubted for kernel in _kernels(background)]
+        ways.append(before * _unnamed(named))
+        home = np.column_stack([(way * right).sum(axis=1) for way in ways])
+        return cls(home, np.column_stack([way.sum(axis=1) for way in ways]))
+
+
+def learn_reliability(fits: list[ProfileFit]) -> Floats:
+    """Maximise the probability of the true homes, by minorise-maximise steps from BUILT_IN."""
+    home, anywhere = np.vstack([f.home for f in fits]), np.vstack([f.anywhere for f in fits])
+    ways = np.append(BUILT_IN, 1)
+    for _ in range(60):
+        earned = ways * (home.T @ (1 / (home @ ways + 1e-12)))
+        offered = anywhere.T @ (1 / (anywhere @ ways + 1e-12))
+        ways[:-1] = (earned[:-1] + _IMAGINED_AUTHORS * BUILT_IN) / (
+            offered[:-1] + _IMAGINED_AUTHORS
+        )
+    return np.asarray(ways[:-1], np.float32)
+
+
+class ProfileWeigher:
+    def __init__(self, reliability: Floats, background: Background) -> None:
+        self.background = background
+        self.kernel = np.asarray(
+            sum(w * k for w, k in zip(reliability, _kernels(background), strict=True))
+        )
+
+    def update(self, before: Floats, named: csr_array) -> Floats:
+        """Combine probabilities of cells with the cells that profiles name; both (rows, cells)."""
+        after = times_dense(named, self.kernel) * _doubted(before, self.background)
+        after += before * _unnamed(named)
+        return np.asarray(after / after.sum(axis=1, keepdims=True))
+
+
+def _kernels(background: Background) -> list[Floats]:
+    """For each way of being right, a cell's chance given the named cell, over its prior."""
+    cells = background.cells
+    _, countries = cells.members("country")
+    alike = [cells.likeness[:, :, scale] for scale in (SAME_CELL, NEAR, SAME_REGION, FAR)]
+    alike += [(countries @ countries.T).toarray(), np.ones_like(alike[0])]
+    return [kernel / (kernel @ background.prior)[:, None] for kernel in alike]
+
+
+def _doubted(before: Floats, background: Background) -> Floats:
+    return (1 - _DOUBT) * before + _DOUBT * background.prior
+
+
+def _unnamed(named: csr_array) -> Floats:
+    return np.asarray(np.maximum(1 - named.sum(axis=1), 0)[:, None], np.float32)

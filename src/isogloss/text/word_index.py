@@ -1,0 +1,47 @@
+"""Look up millions of token hashes in a fixed set of words."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+
+class WordIndex:
+    """An open-addressed table; several times faster than a binary search or a join."""
+
+    def __init__(self, hashes: NDArray[np.uint64]) -> None:
+        self.hashes = np.array(hashes)
+        self._slots = _fill(self.hashes, 4 << len(hashes).bit_length())
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def find(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """Return each hash's position among the words, or -1."""
+        return _find(self.hashes, self._slots, hashes)  # type: ignore[no-any-return]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _slot(words: Any, slots: Any, value: np.uint64) -> int:
+    mask = len(slots) - 1
+    slot = int(np.int64(value) & mask)
+    while slots[slot] >= 0 and words[slots[slot]] != value:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@njit(cache=True, nogil=True)
+def _fill(words: Any, size: int) -> Any:
+    slots = np.full(size, -1, np.int32)
+    for position in range(len(words)):
+        slots[_slot(words, slots, words[position])] = position
+    return slots
+
+
+@njit(cache=True, nogil=True)
+def _find(words: Any, slots: Any, hashes: Any) -> Any:
+    found = np.empty(len(hashes), np.int32)
+    for i in range(len(hashes)):
+        found[i] = slots[_slot(words, slots, hashes[i])]
+    return found

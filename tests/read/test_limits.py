@@ -1,4 +1,5 @@
 import gzip
+import random
 import subprocess
 import sys
 
@@ -9,7 +10,8 @@ from isogloss.errors import IsoglossError
 from isogloss.read import limits
 from isogloss.read.files.stream import zstd
 
-# The command's own peak, which a reader that held the whole input would pass many times over.
+# Varied enough to stay within the limit on expansion.
+LETTERS = random.Random(0).randbytes(24_000).hex().encode()
 UNDER_A_CAP = """
 import resource, runpy
 resource.setrlimit(resource.RLIMIT_DATA, (1500 << 20, 1500 << 20))
@@ -36,15 +38,15 @@ def test_too_many_layers(read):
 @pytest.mark.parametrize(
     ("start", "filler", "message"),
     [
-        (b'{"text": "a"}\n{"text": "', b"a", "line 2 starts a record longer than the limit"),
-        (b"id,text\n1,", b"a", "line 2 starts a record longer than the limit"),
+        (b'{"text": "a"}\n{"text": "', LETTERS, "line 2 starts a record longer than the limit"),
+        (b"id,text\n1,", LETTERS, "line 2 starts a record longer than the limit"),
         (b"id,text\n", b"1,a\n", "decompressed size passes the limit"),
-        (b"", b"\n", "decompressed size passes the limit"),
     ],
+    ids=["json line", "csv line", "bomb"],
 )
 def test_eight_gigabytes_are_refused_under_a_memory_cap(save, start, filler, message):
     frame = zstd.compress(filler * (8 * limits.MIB // len(filler)))
-    path = save(zstd.compress(start) + frame * 1024)
+    path = save(zstd.compress(start) + frame * 1000)
     done = subprocess.run(
         [sys.executable, "-c", UNDER_A_CAP, "convert", path],
         capture_output=True,

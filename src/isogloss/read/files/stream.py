@@ -8,6 +8,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -30,36 +31,53 @@ DAMAGE = (
 
 
 class Stream(io.RawIOBase):
-    """Where the data breaks off or is damaged, the stream ends early and `broke` is set."""
+    """Where the data breaks off or is damaged, the stream ends early and `broke` is set.
 
-    def __init__(self, file: Any, on_read: Callable[[int], None], *, on_disk: bool = False) -> None:
+    `on_read` is told the size of each piece. While it returns true, the stream reads ahead.
+    """
+
+    def __init__(
+        self,
+        file: Any,
+        on_read: Callable[[int], bool | None] | None = None,
+        *,
+        on_disk: bool = False,
+    ) -> None:
         self._file, self._on_read, self._on_disk = file, on_read, on_disk
+        self._ahead: deque[bytes] = deque()
         self.broke = False
-        self._unread = b""
-        self._unread = self.head = self.read(HEAD_BYTES)
+        self.head = self.read(HEAD_BYTES)
+        self._ahead.appendleft(self.head)
 
     def readable(self) -> bool:
         return True
 
-    def read(self, size: int = BLOCK_BYTES, /) -> bytes:
-        pieces = [self._unread[:size]] if self._unread else []
-        self._unread = self._unread[size:]
-        size -= sum(map(len, pieces))
-        # `read` would throw away what it had decompressed when it meets the damage.
-        while size > 0 and not self.broke:
+    def read(self, size: int = -1, /) -> bytes:
+        """Return `size` bytes, or a block, and fewer only at the end."""
+        size, pieces = BLOCK_BYTES if size < 0 else size, []
+        while size > 0 and (self._ahead or self._fetch(size)):
+            piece = self._ahead.popleft()
+            if len(piece) > size:
+                self._ahead.appendleft(piece[size:])
+            pieces.append(piece[:size])
+            size -= len(piece)
+        return b"".join(pieces)
+
+    def _fetch(self, size: int) -> bool:
+        while not self.broke:
             try:
+                # `read` would throw away what it had decompressed when it meets the damage.
                 piece = self._file.read1(size)
             except DAMAGE:
                 if self._on_disk:
                     raise
                 self.broke = True
                 break
-            if not piece:
+            if piece:
+                self._ahead.append(piece)
+            if not (piece and self._on_read and self._on_read(len(piece))):
                 break
-            self._on_read(len(piece))
-            pieces.append(piece)
-            size -= len(piece)
-        return b"".join(pieces)
+        return bool(self._ahead)
 
     @contextmanager
     def seekable_file(self) -> Iterator[IO[bytes]]:

@@ -16,6 +16,7 @@ from typing import Any
 
 from isogloss.progress import Advance
 from isogloss.read import limits
+from isogloss.read.files.meter import Meter, Sips
 from isogloss.read.files.paths import STANDARD_INPUT, InputPath, is_hidden
 from isogloss.read.files.stream import DAMAGE, Stream, zstd
 
@@ -43,7 +44,7 @@ class Document:
 
 def documents(source: InputPath, advance: Advance) -> Iterator[Document]:
     path, piped = source.path, source.path == STANDARD_INPUT
-    meter = _Meter(advance)
+    meter = Meter(advance)
     with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
         stream = Stream(file, meter.packed, on_disk=not piped and file.seekable())
         name = "standard input" if piped else str(path)
@@ -51,23 +52,7 @@ def documents(source: InputPath, advance: Advance) -> Iterator[Document]:
         yield from _unpack(Document(name, source.named, stream, beside), meter, 0)
 
 
-class _Meter:
-    """Counts a file's bytes before and after unpacking."""
-
-    def __init__(self, advance: Advance) -> None:
-        self._advance = advance
-        self._packed = self._unpacked = 0
-
-    def packed(self, size: int) -> None:
-        self._packed += size
-        self._advance(size)
-
-    def unpacked(self, size: int) -> None:
-        self._unpacked += size
-        limits.check_expansion(self._unpacked, self._packed)
-
-
-def _unpack(document: Document, meter: _Meter, layers: int) -> Iterator[Document]:
+def _unpack(document: Document, meter: Meter, layers: int) -> Iterator[Document]:
     if layers > limits.MAX_PACKING_LAYERS:
         raise limits.LimitError(
             f"packed in more layers than the limit of {limits.MAX_PACKING_LAYERS}. Unpack it first."
@@ -79,11 +64,11 @@ def _unpack(document: Document, meter: _Meter, layers: int) -> Iterator[Document
             yield from _unpack(inner, meter, layers + 1)
 
 
-def _open_layer(document: Document, meter: _Meter) -> Iterator[Document]:
+def _open_layer(document: Document, meter: Meter) -> Iterator[Document]:
     stream = document.stream
     opener = next((o for magic, o in _DECOMPRESSORS.items() if re.match(magic, stream.head)), None)
     if opener:
-        with opener(stream) as file:
+        with opener(Sips(stream)) as file:
             yield replace(document, stream=Stream(file, meter.unpacked))
     elif stream.head.startswith(b"PK\x03\x04"):
         yield from _zip_members(document, meter)
@@ -93,7 +78,7 @@ def _open_layer(document: Document, meter: _Meter) -> Iterator[Document]:
         yield document
 
 
-def _zip_members(document: Document, meter: _Meter) -> Iterator[Document]:
+def _zip_members(document: Document, meter: Meter) -> Iterator[Document]:
     with document.stream.seekable_file() as file:
         try:
             archive = zipfile.ZipFile(file)
@@ -107,7 +92,7 @@ def _zip_members(document: Document, meter: _Meter) -> Iterator[Document]:
         if _WORKBOOK_PARTS & set(archive.namelist()):
             _check_workbook_size(size)
             file.seek(0)
-            yield replace(document, stream=Stream(file, _ignore, on_disk=True), is_workbook=True)
+            yield replace(document, stream=Stream(file, on_disk=True), is_workbook=True)
             return
         for member in members:
             path = PurePosixPath(member.filename)
@@ -121,7 +106,7 @@ def _zip_members(document: Document, meter: _Meter) -> Iterator[Document]:
                     f"cannot open {path} in it ({error}). Unzip it first."
                 ) from None
             beside = partial(_read_beside, zipfile.Path(archive, member.filename).parent)
-            yield Document(f"{document.path}/{path}", False, Stream(content, _ignore), beside)
+            yield Document(f"{document.path}/{path}", False, Stream(content), beside)
 
 
 def _tar_members(document: Document) -> Iterator[Document]:
@@ -129,7 +114,7 @@ def _tar_members(document: Document) -> Iterator[Document]:
         for member in archive:
             path = PurePosixPath(member.name)
             if member.isfile() and not member.issparse() and not is_hidden(path):
-                stream = Stream(archive.extractfile(member), _ignore)
+                stream = Stream(archive.extractfile(member))
                 yield Document(f"{document.path}/{path}", False, stream, lambda _: b"")
 
 
@@ -146,7 +131,3 @@ def _read_beside(folder: Path | zipfile.Path, name: str) -> bytes:
         return b""
     with (folder / name).open("rb") as file:
         return file.read(limits.MIB)
-
-
-def _ignore(size: int) -> None:
-    """Count nothing: these bytes were counted in the layer around them."""

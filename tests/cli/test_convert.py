@@ -24,7 +24,7 @@ def test_a_pipe_with_options_and_a_ledger(tmp_path):
         "2020-01-02T00:00:00Z",
     )
     assert [ledger[name] for name in ("read", "kept", "filtered", "rejected")] == [3, 1, 1, 1]
-    assert done.stderr.startswith("warning: kept 1 of 3 records")
+    assert done.stderr.startswith("warning: Kept 1 of 3 records")
     assert len(done.stderr.splitlines()) == 1
 
 

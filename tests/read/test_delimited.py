@@ -57,7 +57,8 @@ def test_one_stray_byte_does_not_garble_the_rest(read):
 
 def test_bad_rows_cost_only_themselves(read):
     result = read(
-        'id,text,lang\n1,"two\nlines",en\n2,short\n3,a,b,c\n4,"open,en\n5,"fine",en\n6,5" disk,en,\n7,"cu'
+        'id,text,lang\n1,"two\nlines",en\n2,short\n3,a,b,c\n'
+        '4,"open,en\n5,"fine",en\n6,5" disk,en,\n7,"cu'
     )
     assert result["text"] == ["two\nlines", "fine", '5" disk']
     assert result.rejected_lines() == [4, 5, 6, 9]
@@ -75,6 +76,15 @@ def test_rows_that_cross_blocks(read, monkeypatch):
     result = read("id,text\r\n" + "".join(f'{n},"{t}"\r\n' for n, t in enumerate(texts)) + "bad\n")
     assert result["text"] == texts
     assert result.rejected_lines() == [2 + sum(text.count("\n") + 1 for text in texts)]
+
+
+def test_a_value_is_not_taken_for_the_header(read):
+    with pytest.raises(IsoglossError, match="among Nr, Typ, Inhalt"):
+        read("Nr,Typ,Inhalt\n1,comment,hello\n2,post,hi\n")
+
+
+def test_a_row_of_totals_is_no_post(read):
+    assert read("id,text,likes\n1,a,5\nTotal,,5\n").counts() == {"a row of totals": 1}
 
 
 def test_joined_files_repeat_their_header(read):

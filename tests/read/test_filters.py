@@ -42,3 +42,8 @@ def test_language_is_identified_only_where_none_is_given(read):
     table = f"text,lang\n{french},de\n{french},und\n{french},\n"
     assert read(table)["lang"] == ["de", "fr", "fr"]
     assert read(table, language=False)["lang"] == ["de", None, None]
+
+
+def test_a_follower_limit_needs_follower_counts(read):
+    with pytest.raises(IsoglossError, match="no follower counts"):
+        read("text\na\n", max_followers=10)

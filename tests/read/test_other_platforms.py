@@ -82,7 +82,8 @@ def test_bluesky_feed_credits_the_reposter(read):
 
 
 def test_mastodon(read):
-    html = '<p><a href="https://x.test/@bob" class="mention">@<span>bob</span></a> it&#39;s &lt;b&gt;</p><p>a<br />b</p>'
+    link = '<a href="https://x.test/@bob" class="mention">@<span>bob</span></a>'
+    html = f"<p>{link} it&#39;s &lt;b&gt;</p><p>a<br />b</p>"
     first = status(1, content=html, mentions=[{"acct": "Bob@x.test"}])
     first["account"]["fields"] = [
         {"name": "Site", "value": "x"},

@@ -21,6 +21,7 @@ def test_columns_that_are_swapped_throughout_are_turned_round(read):
 @pytest.mark.parametrize(
     "table",
     [
+        "text,lat,lon\na,３３.５,(7.5)",
         "text;lat;lon\na;33,5;−7,5",
         "text,Latitude,Longitude\na,33°30'N,7.5 W",
         'text,lat_lng\na,"33.5, -7.5"',

@@ -156,3 +156,10 @@ def test_any_text_can_be_tried_as_a_date():
     years = parse_dates(cells, "America/Sao_Paulo")["day_first"].dt.year().drop_nulls()
     assert len(years) > 0
     assert years.is_between(1900, 2200).all()
+
+
+@pytest.mark.parametrize(
+    ("piece", "records"), [(b"{}1", 2), (b"1\n", 1), (b'{"a":{"":{"":0}}}', 1)]
+)
+def test_the_densest_text_fits_the_scanners_arrays(piece, records):
+    assert JsonFields(["a"]).read(piece * 50_000, last=True).cells.height == records * 50_000

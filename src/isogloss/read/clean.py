@@ -93,7 +93,9 @@ def _with_keys(posts: pl.DataFrame) -> pl.DataFrame:
         id_key=post_key(platform, post_id),
         post_key=post_key(platform, pl.coalesce(IDENTITY, post_id)),
         content_key=pl.when(doubtful).then(
-            pl.col("text").hash() ^ pl.coalesce("handle", "author").hash(1)
+            pl.col("text").hash()
+            ^ pl.coalesce("handle", "author").hash(1)
+            ^ pl.col("day_first").hash(2)
         ),
         length=pl.col("text").str.len_bytes(),
     )

@@ -1,6 +1,7 @@
 """The filters that narrow a collection."""
 
 import re
+import unicodedata
 
 import polars as pl
 
@@ -26,7 +27,7 @@ def post_filters(settings: Settings) -> dict[str, pl.Expr]:
         filters["in another language"] = ~pl.col("lang").fill_null("und").is_in(settings.lang)
     if settings.keyword:
         pattern = "(?i)" + "|".join(map(_keyword_pattern, settings.keyword))
-        filters["has none of the keywords"] = ~pl.col("text").str.contains(pattern)
+        filters["has none of the keywords"] = ~pl.col("text").str.normalize().str.contains(pattern)
     if settings.min_followers is not None:
         filters["fewer followers than --min-followers"] = followers < settings.min_followers
     if settings.max_followers is not None:
@@ -36,6 +37,7 @@ def post_filters(settings: Settings) -> dict[str, pl.Expr]:
 
 def _keyword_pattern(keyword: str) -> str:
     """Match whole words, or with a closing * the start of one."""
+    keyword = unicodedata.normalize("NFC", keyword)
     start, end = (r"\b" if _SPACED_WORD.match(edge) else "" for edge in (keyword[0], keyword[-1]))
     return start + r"\s+".join(map(pl.escape_regex, keyword.removesuffix("*").split())) + end
 

@@ -10,66 +10,68 @@ from isogloss.read.formats.format import LOOSE_PAIR
 from isogloss.read.values import ids
 from isogloss.read.values.points import is_point
 
-_FATE = pl.col("fate")
+_FILE, _FATE = pl.col(FILE), pl.col("fate")
+_UNORDERED, _ROUNDED_AUTHOR = pl.col("unordered"), pl.col("rounded_author")
+_LOST_POINT = pl.col("had_point") & pl.col("lat").is_null() & ~_UNORDERED
 
 DROPS = {
     ("duplicates", "a copy of another record"): _FATE == duplicates.COPY,
     ("duplicates", "replaced by a later edit"): _FATE == duplicates.OLDER_EDIT,
     ("filtered", "deleted"): _FATE == duplicates.DELETED,
 }
-_NO_POINT = pl.col("had_point") & pl.col("lat").is_null()
 REPAIRS = {
     "no date: it could not be read": pl.col("had_date") & pl.col("created_at").is_null(),
-    "no point: it is (0, 0), out of range, swapped or not a number": _NO_POINT
-    & ~pl.col("unordered"),
-    "no point: its order is unknown; name the column with --column lat_lon=NAME or lon_lat=NAME": pl.col(
-        "unordered"
-    ),
-    "point turned round: the file has longitude first": pl.col("turned")
-    & pl.col("lat").is_not_null(),
+    "no point: it is (0, 0), out of range, swapped or not a number": _LOST_POINT,
+    "no point: give its order with --column lat_lon=NAME or lon_lat=NAME": _UNORDERED,
+    "point turned round: the file has longitude first": pl.col("turned"),
     "id given a suffix: another post has it too": _FATE == duplicates.SHARES_ID,
-    "author's id was rounded": pl.col("rounded_author"),
+    "author's id not used: it has lost digits": _ROUNDED_AUTHOR,
     "no author, so the post is its own": ~pl.col("has_author") & pl.col("platform").is_not_null(),
 }
 BLANK_TEXT = {"no text": pl.col("text") == ""}
 
 
-def finish(posts: pl.LazyFrame, habits: Habits, *, any_authors: bool) -> pl.LazyFrame:
+def finish(posts: pl.DataFrame, habits: Habits, *, any_authors: bool) -> pl.DataFrame:
     """Return the post table's columns in their final form, beside those that REPAIRS reads."""
-    file, author, row = pl.col(FILE), pl.col("author"), pl.col(ROW).cast(pl.String)
-    posts = posts.with_columns(
-        id=pl.when(_FATE == duplicates.SHARES_ID)
-        .then(pl.col("id") + "-" + row)
-        .otherwise(pl.coalesce("id", row)),
-        created_at=_date(habits),
-        turned=file.is_in(habits.lon_first),
-        unordered=pl.col(LOOSE_PAIR) & file.is_in(habits.unknown_point_order),
-        rounded_author=ids.is_scientific(author)
-        | (file.is_in(habits.rounded_authors) & ids.looks_rounded(author)),
-    )
-    lat, lon = (pl.when("turned").then(b).otherwise(a) for a, b in (("lat", "lon"), ("lon", "lat")))
-    valid = is_point(lat, lon) & ~pl.col("unordered")
-    known = pl.coalesce(
-        pl.when(~pl.col("rounded_author")).then(author.str.strip_prefix("@")), "handle"
-    )
-    # Beside real authors, a bare id could be somebody's.
-    own = "post-" + pl.col("id") if any_authors else pl.col("id")
-    return posts.with_columns(
-        lat=pl.when(valid).then(lat),
-        lon=pl.when(valid).then(lon),
-        author=pl.coalesce(known, own),
-        handle=pl.coalesce("handle", known, own),
-        has_author=known.is_not_null(),
-    )
+    row = pl.col(ROW).cast(pl.String)
+    suffixed = pl.when(_FATE == duplicates.SHARES_ID).then(pl.col("id") + "-" + row)
+    posts = posts.with_columns(id=pl.coalesce(suffixed, "id", row), created_at=_date(habits))
+    return _with_authors(_with_points(posts, habits), habits, any_authors)
 
 
 def _date(habits: Habits) -> pl.Expr:
     day_first, month_first = pl.col("day_first"), pl.col("month_first")
     return (
-        pl.when(pl.col(FILE).is_in(habits.day_first))
+        pl.when(_FILE.is_in(habits.day_first))
         .then(day_first)
-        .when(pl.col(FILE).is_in(habits.month_first))
+        .when(_FILE.is_in(habits.month_first))
         .then(month_first)
         .when(~(day_first != month_first).fill_null(False))
         .then(pl.coalesce(day_first, month_first))
     )
+
+
+def _with_points(posts: pl.DataFrame, habits: Habits) -> pl.DataFrame:
+    turned = _FILE.is_in(habits.lon_first) & is_point(pl.col("lon"), pl.col("lat"))
+    posts = posts.with_columns(
+        lat=pl.when(turned).then("lon").otherwise("lat"),
+        lon=pl.when(turned).then("lat").otherwise("lon"),
+        turned=turned,
+        unordered=pl.col(LOOSE_PAIR) & _FILE.is_in(habits.unknown_point_order),
+    )
+    valid = is_point(pl.col("lat"), pl.col("lon")) & ~_UNORDERED
+    return posts.with_columns(pl.when(valid).then(pl.col("lat", "lon")))
+
+
+def _with_authors(posts: pl.DataFrame, habits: Habits, any_authors: bool) -> pl.DataFrame:
+    author = pl.col("author")
+    suspect = pl.when(_FILE.is_in(habits.rounded_authors)).then(author)
+    posts = posts.with_columns(
+        rounded_author=ids.is_scientific(author) | ids.looks_rounded(suspect)
+    )
+    trusted = pl.when(~_ROUNDED_AUTHOR.fill_null(False)).then(author.str.strip_prefix("@"))
+    known = pl.coalesce(trusted, "handle")
+    # Beside real authors, a bare id could be somebody's.
+    own = "post-" + pl.col("id") if any_authors else pl.col("id")
+    posts = posts.with_columns(author=pl.coalesce(known, own), has_author=known.is_not_null())
+    return posts.with_columns(pl.col("handle").fill_null(author))

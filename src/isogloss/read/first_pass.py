@@ -2,20 +2,25 @@
 
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from isogloss.parallel import map_batches
 from isogloss.read.cells import FILE, LINE
 from isogloss.read.clean import clean, post_key
-from isogloss.read.dispatch import FORMAT, ROW, Dispatcher
+from isogloss.read.dispatch import FINISHED, FORMAT, NATIVE, ROW, Dispatcher
 from isogloss.read.file_habits import count_signs
 from isogloss.read.formats.format import DELETES, OUTCOME, REASON
+from isogloss.read.formats.post_table import POST_TABLE
 from isogloss.read.ledger import KEPT, Ledger
 from isogloss.read.options import Settings
 from isogloss.read.records import Records, Source
 from isogloss.read.spool import Spool
+
+# `convert` writes a post's id as its author where there is none.
+_OWN_AUTHOR = (pl.col(FORMAT) == POST_TABLE.name) & pl.col("author").eq_missing(pl.col("id"))
+_NAMES_AUTHOR = pl.coalesce("author", "handle").is_not_null() & ~_OWN_AUTHOR
 
 
 class _Batch(NamedTuple):
@@ -47,36 +52,37 @@ class FirstPass:
             self.deleted.append(batch.others[DELETES].drop_nulls())
             self.signs.append(batch.signs)
             self.keys.update(batch.keys)
-            # `convert` writes a post's id as its author where there is none.
-            named = pl.coalesce("author", "handle")
-            self.has_authors |= batch.posts.select(
-                (
-                    named.is_not_null()
-                    & named.ne_missing(pl.when(pl.col(FORMAT) == "isogloss").then("id"))
-                ).any()
-            ).item()
+            self.has_authors |= batch.posts.select(_NAMES_AUTHOR.any()).item()
             for file, name, count in batch.formats.iter_rows():
                 self.formats[file][name] += count
                 self.ledger.read += count
+
+    def inputs(self) -> list[dict[str, Any]]:
+        inputs = []
+        for number, file in enumerate(self.files):
+            formats = self.formats.get(number, Counter())
+            names = "+".join(name for name in formats if name).replace("table", file.layout)
+            if not file.skipped or formats:
+                inputs.append(
+                    {"name": file.name, "format": names or file.layout, "records": formats.total()}
+                )
+        return inputs
 
     def _read_batch(self, records: pl.DataFrame) -> _Batch:
         records = self.dispatcher.unwrap(records)
         fields = self.dispatcher.fields(records)
         if self._settings.every_row:
             fields = fields.with_columns(pl.col(OUTCOME).replace("rejected", KEPT))
+        deletes = post_key(pl.col("platform"), pl.col(DELETES))
         others = fields.filter(pl.col(OUTCOME).is_not_null()).select(
-            FILE,
-            LINE,
-            OUTCOME,
-            REASON,
-            post_key(pl.col("platform"), pl.col(DELETES)).alias(DELETES),
+            FILE, LINE, OUTCOME, REASON, deletes.alias(DELETES)
         )
         posts = fields.filter(pl.col(OUTCOME).fill_null(KEPT) == KEPT).drop(
             OUTCOME, REASON, DELETES
         )
         posts = clean(posts, self._settings)
         return _Batch(
-            posts.drop("created_at"),
+            posts.drop("created_at", FINISHED, NATIVE),
             others,
             count_signs(posts),
             fields.group_by(FILE, FORMAT, maintain_order=True).len(),

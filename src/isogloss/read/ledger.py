@@ -82,7 +82,7 @@ class Ledger:
     def summary(self) -> str:
         """One line on the records that were left out."""
         totals = [f"{self.total(o):,} {o}" for o in OUTCOMES if self.total(o)]
-        line = f"kept {self.kept:,} of {self.read:,} records ({', '.join(totals)})."
+        line = f"Kept {self.kept:,} of {self.read:,} records ({', '.join(totals)})."
         rejected = self.entries("rejected")
         return f"{line} Rejected: {describe(rejected)}." if rejected else line
 

@@ -47,7 +47,7 @@ def language_codes(given: pl.Series) -> pl.Series:
 
 def identify(texts: pl.Series) -> pl.Series:
     """Return each text's language code, or null where the text does not show it."""
-    words = texts.fill_null("").str.replace_all(_NOISE, " ")
+    words = texts.fill_null("").str.normalize().str.replace_all(_NOISE, " ")
     return language_codes(pl.Series("lang", list(map(_detect, words.to_list())), dtype=pl.String))
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 from isogloss.progress import Advance
@@ -126,8 +126,9 @@ def _check_workbook_size(size: int) -> None:
         )
 
 
-def _read_beside(folder: Path | zipfile.Path, name: str) -> bytes:
+def _read_beside(folder: Any, name: str) -> bytes:
+    """`folder` is on disk or in a zip file."""
     if not (folder / name).is_file():
         return b""
     with (folder / name).open("rb") as file:
-        return file.read(limits.MIB)
+        return bytes(file.read(limits.MIB))

@@ -21,10 +21,9 @@ _ADDRESS = (
         ).replace("", None)
     )
 )
-_LOCATION_FIELD = (
-    r'(?i)"name":\s*"\W*(?:location|based in|city|lieu|localisation|ort|standort|wohnort|ubicaci(?:.|\\u00f3)n)\W*",'
-    r'\s*"value":\s*("(?:[^"\\]|\\.)*")'
-)
+# Profiles have no location, but many people make it one of their own fields.
+_LABELS = r"location|based in|city|lieu|localisation|(?:stand|wohn)?ort|ubicaci(?:.|\\u00f3)n"
+_LOCATION_FIELD = rf'(?i)"name":\s*"\W*(?:{_LABELS})\W*",\s*"value":\s*("(?:[^"\\]|\\.)*")'
 
 STATUS = Format(
     "mastodon",

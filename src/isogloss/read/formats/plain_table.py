@@ -28,6 +28,11 @@ def plain_table(named: Mapping[str, str], needs: str) -> Format:
     reposted = value("retweeted_status.text", "retweeted_status.full_text")
     # A list of objects names its handles in its own way, so the text is the better source.
     lists_handles = cells["mentions"].str.contains(r"^[^{]*[A-Za-z][^{]*$")
+    label = pl.coalesce(columns[field] for field in ("id", "author", "created_at"))
+    faults = {
+        "the text is a list or an object": text.is_null() & cells["text"].str.starts_with(NESTED),
+        "a row of totals": text.is_null() & label.str.contains("(?i)^(grand )?(totals?|sum):?$"),
+    }
     columns |= {
         "text": without_tags(text),
         "created_at": _with_time(columns["created_at"]),
@@ -38,13 +43,7 @@ def plain_table(named: Mapping[str, str], needs: str) -> Format:
         ),
         "is_repost": pl.coalesce(true_if(reposted.is_not_null()), columns["is_repost"]),
         **_point(cells),
-        **outcome(
-            "rejected",
-            {
-                "the text is a list or an object": cells["text"].str.starts_with(NESTED)
-                & text.is_null()
-            },
-        ),
+        **outcome("rejected", faults),
     }
     return Format("table", has(*headers_for(needs, named)), columns)
 

@@ -8,8 +8,8 @@ from isogloss.read.formats.twitter import tweet_mentions
 from isogloss.read.formats.twitter_v2 import COLUMNS
 
 # It writes a line break as \n, and puts a retweet's whole text in place of the cut one.
-_TEXT = value("note_tweet.text", "text").str.replace_all("\\n", "\n", literal=True)
-_REPOSTED = value("referenced_tweets.retweeted.id", "retweeted_user_id")
+_TEXT = COLUMNS["text"].str.replace_all("\\n", "\n", literal=True)
+_REPOSTED = value("referenced_tweets.retweeted.id", "retweeted_user_id", "reposted.id")
 
 TWARC_CSV = Format(
     "twarc_csv",
@@ -25,7 +25,7 @@ TWARC_CSV = Format(
                 cell("entities.mentions")
             ),
         ),
-        "reply_to": value("referenced_tweets.replied_to.id"),
+        "reply_to": value("referenced_tweets.replied_to.id", "replied.id"),
         "is_repost": true_if(_REPOSTED.is_not_null()),
     },
     "twitter",

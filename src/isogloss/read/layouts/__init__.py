@@ -16,8 +16,9 @@ from isogloss.read.layouts.workbook import workbook_records
 from isogloss.read.limits import EmptyFileError
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_REMARKS = rb"(?:\s*(?://|#|```).*\n){0,9}"
 _JSON_START = re.compile(
-    rb"""[\s\[\x1e]*(\{\s*["}]|\{?\s*\Z|\]\s*\Z|\[{3})|\s*(window|Grailbird)\."""
+    _REMARKS + rb'[\s\[\x1e]*+(?:\{\s*(?:["}]|\Z)|\]\s*\Z)|\s*(?:\[{3}|window\.YTD|Grailbird\.)'
 )
 _JSON_LINE = re.compile(rb'^\{\s*"[^"]*"\s*:.*\}\s*$', re.MULTILINE)
 

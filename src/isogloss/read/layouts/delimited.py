@@ -84,10 +84,10 @@ def _find_table(start: str, wanted: Wanted) -> tuple[Dialect, Row, int]:
             rows = dialect.split_rows(sample, last=True)[0].head(HEADER_SEARCH_ROWS)
             split = dialect.split_cells(pl.lit(rows)).list.eval(dialect.unquote(pl.element()))
             cells = pl.select(split).to_series().to_list()
-            at = wanted.find_header(cells)
-            skipped = int(rows.head(at + 1).str.len_chars().sum())
-            rank = (*wanted.likeness(cells, at), len(cells[at]), separator == _NO_SEPARATOR)
-            readings.append((rank, (dialect, cells[at], skipped)))
+            header = wanted.find_header(cells)
+            skipped = int(rows.head(header.row + 1).str.len_chars().sum())
+            rank = (header.known, header.fits, header.width, separator == _NO_SEPARATOR)
+            readings.append((rank, (dialect, cells[header.row], skipped)))
     return max(readings, key=lambda reading: reading[0])[1]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,6 +12,15 @@ HEADER_SEARCH_ROWS = 40
 REPEATED_HEADER = "a repeated header"
 
 Row = Sequence[str]
+
+
+class Header(NamedTuple):
+    """A row taken for the header. Of several ways to split a file, the greatest is likeliest."""
+
+    known: int  # how many of its cells are known names
+    fits: bool  # whether it is as wide and as full as the rows under it
+    width: int
+    row: int
 
 
 @dataclass(frozen=True)
@@ -34,19 +44,20 @@ class Wanted:
                 chosen[name] = position if header in self.exact else chosen.get(name, position)
         return chosen
 
-    def likeness(self, rows: Sequence[Row], at: int) -> tuple[int, int, int]:
-        """How much row `at` looks like the header. Compare it with other rows' or other splits'."""
-        row = rows[at]
-        known = len({key(cell) for cell in row} & self.keys)
-        widths = [len(other) for other in rows[at + 1 :] if any(other)]
-        fits = 2 * widths.count(len(row)) >= len(widths)
-        # A title such as "Date:" is known too, but is narrower than the header or ends early.
-        named = sum(bool(cell.strip()) for cell in row)
-        widest = max(sum(bool(cell.strip()) for cell in other) for other in rows)
-        return known if fits or known > 1 else 0, fits * (1 + (2 * named > widest > 1)), -at
-
-    def find_header(self, rows: Sequence[Row]) -> int:
-        return max(range(len(rows)), key=lambda at: self.likeness(rows, at))
+    def find_header(self, rows: Sequence[Row]) -> Header:
+        """Take the first row as full as the table's, unless another is mostly of known names."""
+        filled = [[cell for cell in row if cell.strip()] for row in rows]
+        fullest, exact = max(map(len, filled)), set(map(key, self.exact))
+        candidates: list[Header] = []
+        for at, row in enumerate(rows):
+            widths = [len(other) for other in rows[at + 1 :] if any(other)]
+            fits = 2 * widths.count(len(row)) >= len(widths) and 2 * len(filled[at]) > fullest
+            known = set(map(key, filled[at])) & self.keys
+            first = not any(candidate.fits for candidate in candidates)
+            # Further down, a cell such as "comment" is more likely a value than a name.
+            if first or 2 * len(known) > len(filled[at]) or known & exact:
+                candidates.append(Header(len(known), fits, len(row) if fits else 0, at))
+        return max(candidates, key=lambda header: (header.known, header.fits))
 
 
 def name_cells(

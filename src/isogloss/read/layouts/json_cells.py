@@ -39,8 +39,7 @@ class JsonFields:
 
     def read(self, text: bytes, *, last: bool) -> Block:
         """Read the whole records in `text`. Unless it is the `last`, give what is left again."""
-        data = np.frombuffer(text, np.uint8)
-        found = scan(data, *self._table, last=last)
+        found = scan(text, *self._table, last=last)
         cells = pl.DataFrame({LINE: found.records["line"].astype(np.int64)})
         if found.records["state"].any():
             states = pl.Series(FAULT, found.records["state"].copy())
@@ -48,7 +47,7 @@ class JsonFields:
         if len(found.hits):
             columns = np.flatnonzero(np.bincount(found.hits[:, 0]))
             values = pl.read_csv(
-                delimit(data, found, columns, self._keeps_object),
+                delimit(text, found, columns, self._keeps_object),
                 has_header=False,
                 schema={self._keys[field]: pl.String for field in columns},
                 separator=chr(CELL_END),

@@ -14,6 +14,7 @@ from isogloss.read.layouts.kernels import (
     QUOTE,
     SPACE,
     STRIDE,
+    ZERO,
     byte,
     copy_stride,
     inlined,
@@ -29,10 +30,11 @@ _HEX = np.array([int(chr(c), 16) if chr(c) in hexdigits else -(1 << 20) for c in
 _REPLACEMENT = 0xFFFD
 
 
-def delimit(data: Any, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
+def delimit(text: bytes, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
     """Write a row for each record, with the fields in `columns`."""
     room = STRIDE + 2 * len(scan.records) * len(columns) + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
     out, hit_of = np.empty(room, np.uint8), np.full(len(keeps_object), -1)
+    data = np.frombuffer(text, np.uint8)
     size = _delimit(data, scan.records, scan.hits, columns, keeps_object, hit_of, out)
     return out[:size].tobytes()
 
@@ -41,7 +43,7 @@ def delimit(data: Any, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
 def _delimit(
     data: Any, records: Any, hits: Any, columns: Any, keeps_object: Any, hit_of: Any, out: Any
 ) -> int:
-    size = first_hit = np.int64(0)
+    size = first_hit = ZERO
     for record in range(len(records)):
         # Where two fields have one key, the first wins.
         for hit in range(records[record].hits_end - 1, first_hit - 1, -1):
@@ -86,13 +88,13 @@ def _copy_value(data: Any, at: int, end: int, keeps_object: bool, out: Any, size
             if code >= 0x80:
                 size = _write_utf8(code, out, size)
                 continue
-        out[np.uint64(size)] = SPACE if _NESTED <= code <= CELL_END else code
+        out[np.uint64(size)] = SPACE if code == 0 or _NESTED <= code <= CELL_END else code
         size += 1
     return size
 
 
 @inlined
-def _unescape(data: Any, at: int, end: int) -> tuple[int, int]:
+def _unescape(data: Any, at: int, end: int) -> tuple[Any, int]:
     """Return the character that the escape after a backslash stands for, and where it ends."""
     code = _hex_escape(data, at, end)
     if code < 0:

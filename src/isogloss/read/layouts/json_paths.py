@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.read.cells import KEY_SEPARATORS
-from isogloss.read.layouts.kernels import byte, inlined, kernel
+from isogloss.read.layouts.kernels import ZERO, byte, inlined, kernel
 
 ROOT, UNNAMED = np.uint64(1), np.uint64(0)
 
@@ -49,6 +49,6 @@ def slot_of(path: Any, paths: Any) -> int:
 
 @kernel
 def _enter(spelling: Any, field: int, paths: Any, fields: Any) -> None:
-    path = extend_path(ROOT, spelling, np.int64(0), len(spelling))
+    path = extend_path(ROOT, spelling, ZERO, len(spelling))
     slot = slot_of(path, paths)
     paths[slot], fields[slot] = path, field

@@ -18,13 +18,16 @@ from isogloss.read.layouts.kernels import (
     OPEN_OBJECT,
     SEMICOLON,
     SPACE,
+    ZERO,
     inlined,
     kernel,
     line_breaks,
     skip_space,
     string_end,
 )
-from isogloss.read.limits import MAX_NESTING
+from isogloss.read.limits import MAX_NESTING, MIB
+
+_WORTH_COUNTING = 8 * MIB
 
 RECORD = np.dtype([("state", np.int32), ("line", np.int32), ("hits_end", np.int32)])
 
@@ -36,11 +39,14 @@ class Scan(NamedTuple):
     lines_used: int
 
 
-def scan(data: Any, paths: Any, fields: Any, *, last: bool) -> Scan:
+def scan(text: bytes, paths: Any, fields: Any, *, last: bool) -> Scan:
     """Find objects, alone or in arrays, on one line or many. Unless `last`, the end may be cut."""
-    # Room for the most that there can be; pages that are never written cost no memory.
-    records = np.empty(len(data) // 2 + 1, RECORD)
-    hits = np.empty((len(data) // 4 + 1, 3), np.int32)
+    # Room for the most that there can be. Unwritten pages cost no memory, but count against a cap.
+    most_records, most_hits = 2 * len(text) // 3, len(text) // 4
+    if len(text) > _WORTH_COUNTING:
+        most_records, most_hits = 2 * text.count(b"{") + text.count(b"\n"), text.count(b":")
+    data = np.frombuffer(text, np.uint8)
+    records, hits = np.empty(most_records + 1, RECORD), np.empty((most_hits + 1, 3), np.int32)
     levels = np.empty(MAX_NESTING, LEVEL)
     found, count, used, lines = _scan(data, last, paths, fields, records, hits, levels)
     return Scan(records[:found], hits[:count], used, lines)
@@ -50,8 +56,8 @@ def scan(data: Any, paths: Any, fields: Any, *, last: bool) -> Scan:
 def _scan(
     data: Any, last: bool, paths: Any, fields: Any, records: Any, hits: Any, levels: Any
 ) -> tuple[int, int, int, int]:
-    at = used = found = count = lines = fault_line = np.int64(0)
-    fault_line -= 1
+    at = used = found = count = lines = ZERO
+    fault_line = -1
     while at < len(data):
         if _is_between_records(data, at):
             if data[at] == NEWLINE:
@@ -97,7 +103,9 @@ def _next_record(data: Any, start: int, failed: int) -> int:
     opening = min(string_end(data, first_key + 1), size) - start
     for at in range(start + 1, size):
         if data[at] == NEWLINE:
-            brace = skip_space(data, at) if indented else at
+            brace = at + 1
+            while brace < size and data[brace] <= SPACE and data[brace] != NEWLINE:
+                brace += 1
             # An indented record's parts are indented further than it is.
             outer = brace < size and data[brace] == OPEN_OBJECT and brace - at - 1 <= start - margin
             if outer or not indented:

@@ -12,6 +12,7 @@ from isogloss.read.layouts.kernels import (
     OPEN_ARRAY,
     OPEN_OBJECT,
     QUOTE,
+    ZERO,
     byte,
     inlined,
     skip_space,
@@ -95,7 +96,7 @@ def _scan_scalar(data: Any, start: int) -> tuple[int, int]:
         if at == len(data):
             return UNFINISHED, at
         return (WHOLE, at + 1) if byte(data, at) == QUOTE else (BROKEN, at)
-    at, word, numeric = start, 0, True
+    at, word, numeric = start, ZERO, True
     while at < len(data) and _IN_LITERAL[byte(data, at)]:
         word = word << 8 | np.int64(byte(data, at))
         numeric &= _IN_NUMBER[byte(data, at)]

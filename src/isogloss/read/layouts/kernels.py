@@ -1,11 +1,11 @@
 """What the compiled loops over JSON text share."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import extending, njit, types
 
 QUOTE, BACKSLASH, COMMA, COLON, NEWLINE, SPACE, SEMICOLON = b'"\\,:\n ;'
 OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY = b"{}[]"
@@ -14,8 +14,14 @@ STRIDE = 32
 _VECTOR = ir.VectorType(ir.IntType(8), STRIDE)
 
 # These loops allocate nothing, so they can do without numba's reference counting.
-kernel = njit(cache=True, nogil=True, _nrt=False)
-inlined = njit(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
+_PRIVATE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+kernel = njit(cache=True, nogil=True, **_UNCOUNTED)
+inlined = njit(forceinline=True, **_UNCOUNTED, **_PRIVATE)
+# An intrinsic is called without its first argument, which its declared type does not say.
+intrinsic: Callable[..., Any] = extending.intrinsic
+# A plain 0 is a type of its own to numba, which would compile each callee twice.
+ZERO: Any = np.int64(0)
 
 
 @inlined
@@ -33,7 +39,7 @@ def skip_space(data: Any, at: int) -> int:
 
 @intrinsic
 def plain_bytes(typing: Any, data: Any, at: Any) -> Any:
-    """Count the bytes before a quote, backslash or control character, comparing a stride at once."""
+    """Count the bytes before a quote, backslash or control character, up to a stride."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stride = builder.load(_address(context, builder, data, *arguments), align=1)

@@ -15,7 +15,7 @@ def workbook_records(stream: Stream, wanted: Wanted) -> Iterator[pl.DataFrame]:
     refusals, tables = [], 0
     for sheet in _sheets(stream):
         top = sheet.head(HEADER_SEARCH_ROWS).fill_null("").rows()
-        at = wanted.find_header(top)
+        at = wanted.find_header(top).row
         try:
             positions = wanted.choose(top[at])
         except UnreadableError as refusal:

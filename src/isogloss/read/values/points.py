@@ -5,8 +5,9 @@ import polars as pl
 from isogloss.read.cells import numbers
 from isogloss.read.values.sparse import patch
 
+_MARKS = {",": ".", "٫": ".", "−": "-", "–": "-", "′′": '"'}
 _SIZE = r"([0-9.]+)\s*"
-_DEGREES = rf"""^[NSEW]?\s*-?{_SIZE}[°º]?\s*(?:{_SIZE}['′’]\s*)?(?:{_SIZE}["″”]\s*)?[NSEW]?$"""
+_DEGREES = rf"""^[NSEW]?\s*-?{_SIZE}[°o]?\s*(?:{_SIZE}['′’]\s*)?(?:{_SIZE}["″”]\s*)?[NSEW]?$"""
 
 
 def parse_number(cells: pl.Series) -> pl.Series:
@@ -79,4 +80,6 @@ def _floats(cells: pl.Series) -> pl.Series:
 
 
 def _plain_marks(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars().str.replace_many({",": ".", "−": "-", "٫": "."})
+    plain = cells.str.normalize("NFKC").str.strip_chars().str.replace_many(_MARKS)
+    # Accounting formats write a negative number as (74.01) or 74.01-.
+    return plain.str.replace(r"^\(([0-9.]+)\)$|^([0-9.]+)-$", "-$1$2")

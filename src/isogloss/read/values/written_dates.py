@@ -20,7 +20,8 @@ _CLOCK = (
     rf"\s*(?:(?<zone>{'|'.join(_ZONE_HOURS)})\b)?"
     r"(?:\s*(?<sign>[-+])(?<hours>[01]?[0-9]):?(?<minutes>[0-9]{2})?\b)?"
 )
-_FILLER = r"\(.*\)|\b(?:mon|tue|wed|thu|fri|sat|sun|at|of|on|de|à|um|uhr)(?:[a-z]*day|s|rs?)?\b|[,·]|\s-\s"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day|s|rs?)?"
+_FILLER = rf"\(.*\)|\b(?:{_WEEKDAY}|at|of|on|de|à|um|uhr)\b|[,·]|\s-\s"
 _DIGITS = {chr(zero + n): str(n) for zero in (0x660, 0x6F0) for n in range(10)}
 _DAY, _GAP, _YEAR = r"(?<day>[0-9]{1,2})", r"[-/.\s]+", r"(?<year>[0-9]{4}|[0-9]{2})\.?$"
 _FORMS = (
@@ -35,7 +36,11 @@ _EITHER_ORDER = rf"^{_DAY}{_GAP}(?<month>[0-9]{{1,2}}){_GAP}{_YEAR}"
 def parse_written(texts: pl.Series) -> pl.DataFrame:
     """Return `text`, its clock time read `day_first` and `month_first`, and any UTC `offset`."""
     plain = (
-        pl.col("text").str.to_lowercase().str.replace_many(_DIGITS).str.replace_all(r"\p{Cf}", "")
+        pl.col("text")
+        .str.normalize("NFKC")
+        .str.to_lowercase()
+        .str.replace_many(_DIGITS)
+        .str.replace_all(r"\p{Cf}", "")
     )
     date = (
         plain.str.replace(_CLOCK, " ")

@@ -40,19 +40,25 @@ def main() -> None:
     outlines = regions.draw_regions(towns, units)
     outlines.write(DATA / "outlines.parquet")
 
+    regions.follow_towns(units, towns)
     totals = pl.DataFrame(list(countries.values())).select("population", country="iso")
     towns = count_people(towns, totals).sort("country", "region", "city", "lat", "lon")
     landforms = sources.read_landforms(folders.natural_earth)
+    listed = (
+        sources.read_country_names(folders.natural_earth),
+        sources.read_cldr_names(folders.cldr),
+    )
     named_areas = names.add_area_names(
         areas.list_areas(towns, units, landforms, outlines, countries),
         countries,
-        sources.read_country_names(folders.natural_earth),
-        sources.read_cldr_names(folders.cldr),
+        *listed,
     )
     towns = towns.with_columns(kind=pl.lit("town"), name="city", names="alternatenames")
     places = pl.concat([towns, named_areas], how="diagonal_relaxed").select(areas.COLUMNS)
     write_places(places)
-    write_names(names.list_names(places))
+    gazetteer = names.list_names(places)
+    write_names(gazetteer)
+    names.wider_names(gazetteer, places, *listed).write_parquet(DATA / "wider_names.parquet")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from atlas.sources import Unit
 from isogloss.places.outlines import Outlines
 from isogloss.places.towns import centres
 
+_MERE_DIRECTION = r"(?i)^((north|south|east|west)(ern)?|centr(al|e)|pacific|mountain|[ -])+$"
 COLUMNS = ["kind", "country", "region", "name", "population", "lat", "lon", "names", "codes"]
 
 
@@ -75,10 +76,7 @@ def _regions(towns: pl.DataFrame, units: list[Unit], outlines: Outlines) -> pl.D
         whole = [unit for unit in units_of.get(region, []) if _is_whole_region(unit, units_of)]
         name = english.get(region) if region not in iso.OTHER_NAMES else None
         names = [name or listed[1], *listed[:2], *(name for unit in whole for name in unit.names)]
-        codes = [
-            region[3:],
-            *(unit.record[field] for unit in whole for field in ("postal", "abbrev")),
-        ]
+        codes = [region[3:], *(unit.record["abbrev"] for unit in whole)]
         rows.append(("region", country, region, names[0], names, codes))
     schema = ["kind", "country", "region", "name", "names", "codes"]
     return pl.DataFrame(rows, schema=schema, orient="row")
@@ -123,7 +121,7 @@ def _districts(
         .group_by(key, maintain_order=True)
         .agg(
             pl.col("names", "codes").first(),
-            region=pl.col("region").filter(pl.col("share") >= 0.8).first(),
+            region=pl.col("region").filter(pl.col("share") >= 0.9).first(),
             towns=pl.len(),
             seat=(pl.col("city") == pl.col("name")).any(),
         )
@@ -132,6 +130,7 @@ def _districts(
         facts.join(centres(members, key), on=key, nulls_equal=True)
         # A municipality that bears its town's name would only repeat that town.
         .filter(pl.col("population") >= 20_000, ~pl.col("seat") | (pl.col("towns") > 8))
+        .filter(pl.col("region").is_not_null() | ~pl.col("name").str.contains(_MERE_DIRECTION))
         .drop_nulls("name")
         .sort("country", "region", "name", "within")
     )

@@ -32,6 +32,7 @@ OTHER_NAMES = {
     "NO-38": ["Vestfold", "Telemark"],
     "NO-54": ["Troms", "Finnmark"],
     "RU-MOS": ["Moscow Oblast"],
+    "CO-DC": ["Bogota D.C."],
     "BA-SRP": ["Srpska"],
     "NP-P7": ["Sudurpashchim Pradesh"],
 }
@@ -48,15 +49,23 @@ def first_level(code: str) -> str:
 
 
 @cache
-def translations() -> dict[str, list[str]]:
-    """Return each subdivision's ISO name, then its English name, then all its translations."""
+def catalogues(standard: str) -> list[gettext.NullTranslations]:
+    """Return the translations of an ISO standard's names, with English first."""
     languages = sorted(path.name for path in Path(pycountry.LOCALES_DIR).iterdir())
-    catalogues = [
-        gettext.translation("iso3166-2", pycountry.LOCALES_DIR, [language], fallback=True)
+    return [
+        gettext.translation(standard, pycountry.LOCALES_DIR, [language], fallback=True)
         for language in ["en", *languages]
     ]
+
+
+@cache
+def translations() -> dict[str, list[str]]:
+    """Return each subdivision's ISO name, then its English name, then all its translations."""
     return {
-        code: [subdivision.name, *(each.gettext(subdivision.name) for each in catalogues)]
+        code: [
+            subdivision.name,
+            *(each.gettext(subdivision.name) for each in catalogues("iso3166-2")),
+        ]
         for code, subdivision in SUBDIVISIONS.items()
     }
 

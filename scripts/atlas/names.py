@@ -13,7 +13,8 @@ from isogloss.places.spelling import plain_name
 
 # What follows these words tells namesakes apart, and people leave it out.
 _TAIL = r" (upon|on|under|by|am|an|im|sur|en|de|del|do|da|dos|di|d|and) .+$"
-_COMPASS = r"^(north|south|greater|great|el|al) "
+_BRACKET = r"\s*\(.*"
+_COMPASS = r"^(north|south|great|greater|el|al) "
 _DIVISION_WORDS = (
     r"^(منطقه|محافظه|ولايه|اماره|estado de|provincia de|provincia di|kabupaten|kota|changwat) "
     r"| (область|край|shi|si|gun|ken|do|sheng|ili|kommun|lan)$| [都府県市省区縣]$"
@@ -24,13 +25,19 @@ _SMALL_WORDS = ["of", "the", "and", "de", "del", "do", "da", "la", "y"]
 def add_area_names(
     areas: pl.DataFrame, countries: dict[str, dict[str, Any]], *sources: dict[str, list[str]]
 ) -> pl.DataFrame:
+    spoken_for = {name for source in sources for code in countries for name in source.get(code, [])}
     titles, names, codes = [], [], []
     for area in areas.iter_rows(named=True):
         code = {"country": area["country"], "region": area["region"]}.get(area["kind"])
         more = [name for source in sources for name in source.get(code, [])]
         if area["kind"] == "country":
             listed = pycountry.countries.get(alpha_2=code)
-            more += [getattr(listed, field, None) for field in ("name", "official_name")]
+            formal = [getattr(listed, field, area["name"]) for field in ("name", "official_name")]
+            translated = (
+                each.gettext(name) for each in iso.catalogues("iso3166-1") for name in formal
+            )
+            # A few translations are another country's name by mistake.
+            more += [name for name in translated if name not in spoken_for]
             area["codes"] = [code, countries[code]["iso3"]]
         titles.append(more[0] if more and area["kind"] == "region" else area["name"])
         names.append(area["names"] + more)
@@ -48,13 +55,14 @@ def list_names(places: pl.DataFrame) -> pl.DataFrame:
         (pl.col("kind") != "region") | ~pl.col("region").is_in(list(iso.TERRITORIES.values()))
     )
     town, name = pl.col("kind") == "town", pl.col("name")
-    main = _plain(places.with_columns(name.str.replace(r"\s*\(.*", "")), Source.MAIN)
+    main = _plain(places, Source.MAIN)
+    bracketed = places.filter(name.str.contains(r"\(")).with_columns(name.str.replace(_BRACKET, ""))
     others = places.drop("name").explode("names").rename({"names": "name"}).drop_nulls("name")
     others = others.filter(
         # GeoNames' lower-case spellings are machine transliterations that nobody types.
         ~town | ~name.str.contains("^[a-z]"),
         ~town | (pl.col("population") >= 3000) | name.str.contains(r"^\p{Latin}"),
-    ).with_columns(name.str.replace(r"\s*\(.*", ""))
+    ).with_columns(name.str.replace(_BRACKET, ""))
     capitals = name.str.contains(r"^([A-Z]\.? ?){2,4}$")
     written = _plain(others.filter(~capitals), Source.OTHER)
     codes = places.drop("name").explode("codes").rename({"codes": "name"})
@@ -62,6 +70,7 @@ def list_names(places: pl.DataFrame) -> pl.DataFrame:
         [
             main,
             written,
+            _plain(bracketed, Source.SHORTENED),
             *_shortened(main, written),
             _plain(codes.filter(name.str.contains("^[A-Za-z. ]+$")), Source.CODE),
             _plain(others.filter(capitals), Source.CAPITALS),
@@ -70,7 +79,7 @@ def list_names(places: pl.DataFrame) -> pl.DataFrame:
             _plain(_flags(places), Source.FLAG),
         ]
     )
-    return (
+    keyed = (
         table.select(
             "place",
             "source",
@@ -81,7 +90,29 @@ def list_names(places: pl.DataFrame) -> pl.DataFrame:
         .filter(~pl.col("key").str.contains("^[0-9]+$"))
         .sort("source", "words")
         .unique(["place", "key"], keep="first")
-        .sort("place", "key")
+    )
+    return keyed.join(_repeats(keyed, places), on=["place", "key"], how="anti").sort("place", "key")
+
+
+def _repeats(names: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+    """Return names that would split one place in two, as the city and the state of Berlin do."""
+    named = names.join(
+        places.select("place", "kind", "country", "region", "population"), on="place"
+    )
+    kind, share = pl.col("kind"), pl.col("population_town") / pl.col("population")
+    pairs = named.filter(kind != "town").join(
+        named.filter(kind="town"), on=["key", "country"], suffix="_town"
+    )
+    inside = pairs.filter(pl.col("region") == pl.col("region_town"))
+    return pl.concat(
+        [
+            named.filter(kind="district")
+            .join(named.filter(kind="region"), on=["key", "country"], how="semi")
+            .select("place", "key"),
+            inside.filter(share >= 0.05, kind="district").select("place", "key"),
+            inside.filter(share >= 0.7, kind="region").select("place", "key"),
+            pairs.filter(share >= 0.7, kind="country").select(place="place_town", key="key"),
+        ]
     )
 
 
@@ -101,8 +132,38 @@ def _shortened(main: pl.DataFrame, written: pl.DataFrame) -> list[pl.DataFrame]:
         main.filter(town, size >= 20_000).with_columns(name.str.replace(" city$|^city of ", "")),
         main.filter(size >= 50_000).with_columns(name.str.replace(_TAIL, "")),
         every.filter(size >= 20e6).with_columns(name.str.replace(_COMPASS, "")),
+        _telling_words(every),
+        every.filter(name.str.contains("^united .* of "), kind="country").with_columns(
+            name.str.replace("^.* of ", "")
+        ),
     ]
     return [form.with_columns(source=pl.lit(Source.SHORTENED, pl.UInt8)) for form in forms]
+
+
+def _telling_words(names: pl.DataFrame) -> pl.DataFrame:
+    """Return the words, such as "Emirates", that belong to one country's names alone."""
+    name = pl.col("name")
+    countries, others = names.filter(kind="country"), names.filter(pl.col("kind") != "country")
+    words = countries.unique().with_columns(name.str.split(" ")).explode("name")
+    return words.filter(
+        name.str.len_chars() >= 5,
+        pl.col("place").n_unique().over("name") == 1,
+        (pl.len().over("name") >= 2) | ~name.str.contains("[a-z]"),
+    ).join(others, on="name", how="anti")
+
+
+def wider_names(
+    names: pl.DataFrame, places: pl.DataFrame, *sources: dict[str, list[str]]
+) -> pl.DataFrame:
+    """Return the keys of the world, its continents and their parts, unless a place has them."""
+    # "America" alone, which is area 019 in many languages, usually means the United States.
+    areas = ["EU", *(f"{number:03}" for number in range(500) if number != 19)]
+    listed = [name for source in sources for code in areas for name in source.get(code, [])]
+    written = pl.DataFrame({"name": listed})
+    large = (places["population"] >= 100_000) & (places["kind"] != "district")
+    taken = names.filter(large.gather(names["place"]), pl.col("source") <= Source.OTHER)
+    keys = written.select(key=plain_name(pl.col("name")).str.replace_all(" ", "")).unique()
+    return keys.join(taken, on="key", how="anti").sort("key")
 
 
 def _initials(main: pl.DataFrame, written: pl.DataFrame) -> pl.DataFrame:

@@ -47,6 +47,15 @@ def assign_regions(towns: pl.DataFrame, units: list[Unit]) -> pl.DataFrame:
     return pl.concat(map(_fill_from_neighbours, towns.partition_by("country")))
 
 
+def follow_towns(units: list[Unit], towns: pl.DataFrame) -> None:
+    """Move each unit to the region that nearly all its people are in, if its code says another."""
+    people = towns.group_by("unit", "region").agg(pl.col("population").sum())
+    mostly = pl.col("population") > 0.8 * pl.col("population").sum().over("unit")
+    for index, region, _ in people.filter(mostly, pl.col("unit") >= 0).rows():
+        if units[index].region not in (None, region):
+            units[index].region, units[index].code = region, ""
+
+
 def _fill_from_neighbours(towns: pl.DataFrame) -> pl.DataFrame:
     known = towns.drop_nulls("region")
     if known.is_empty():

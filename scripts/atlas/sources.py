@@ -83,16 +83,23 @@ def read_country_names(natural_earth: Path) -> dict[str, list[str]]:
     layer = next(natural_earth.rglob("ne_10m_admin_0_countries.shp"))
     # Dependencies carry their sovereign's code, so the most populous record is written last.
     records = sorted((record for record, _ in _features(layer)), key=lambda each: each["pop_est"])
-    return {record["iso_a2_eh"]: [*_names(record), record["formal_en"]] for record in records}
+    names = {record["iso_a2_eh"]: [*_names(record), record["formal_en"]] for record in records}
+    # 001 is the UN's code for the world, whose parts are also listed here.
+    return names | {
+        "001": sorted({part for each in records for part in each["region_wb"].split("&")})
+    }
 
 
 def read_cldr_names(cldr: Path) -> dict[str, list[str]]:
-    """Return the names of countries and subdivisions in every language, by ISO code.
+    """Return the names of countries and subdivisions in many languages, by ISO code.
 
     A subdivision's English name comes first.
     """
     names = defaultdict(list)
     for path in sorted(cldr.rglob("main/*.xml")):
+        # Small files are of rarely written languages, whose names mostly collide with other words.
+        if path.stat().st_size < 100_000:
+            continue
         for element in ElementTree.parse(path).iterfind("*/territories/territory"):
             names[element.attrib["type"]].append(element.text)
     for path in sorted(

@@ -5,6 +5,7 @@ import polars as pl
 
 def _angle(axis: str, signs: str) -> str:
     return (
+        rf"(?:\b(?<{axis}_lead>[{signs}]) ?)?"
         rf"(?<{axis}>[-−+]?[0-9]{{1,3}}(?:\.[0-9]+)?) ?[°º]? ?"
         rf"(?:(?<{axis}_minutes>[0-9]{{1,2}}(?:\.[0-9]+)?) ?['′’] ?)?"
         rf"(?:(?<{axis}_seconds>[0-9]{{1,2}}(?:\.[0-9]+)?) ?(?:[\"″”]|'') ?)?"
@@ -12,11 +13,12 @@ def _angle(axis: str, signs: str) -> str:
     )
 
 
-_PAIR = rf"(?:^|[^0-9.\-−]){_angle('lat', 'NS')}[,;/ ]+{_angle('lon', 'EW')}(?:$|[^0-9.])"
+_PAIR = rf"(?:^|[^0-9.\-−NS]){_angle('lat', 'NS')}[,;/ ]+{_angle('lon', 'EW')}(?:$|[^0-9.])"
 # Dates and scores also come as two numbers. These are the marks of a real position.
 _SURE = (
     r"[0-9]\.[0-9]{3,}[^0-9]{1,6}[0-9]+\.[0-9]{3}|[0-9]\.[0-9]+, ?[-−][0-9]+\.[0-9]"
     r"|[0-9°º'′’\"″”] ?[NS]\b.*[0-9°º'′’\"″”] ?[EW]\b"
+    r"|\b[NS] ?[0-9.]+[°º].*\b[EW] ?[0-9.]+[°º]"
     r"|^(\S+: ?)?[-−]?[0-9]+\.[0-9]+, ?[0-9]+\.[0-9]+$"
 )
 
@@ -34,5 +36,6 @@ def _degrees(axis: str) -> pl.Expr:
         pl.col(f"{axis}_{part}").cast(pl.Float64).fill_null(0) for part in ("minutes", "seconds")
     )
     size = pl.col(axis).str.strip_chars("-−+").cast(pl.Float64) + minutes / 60 + seconds / 3600
-    negative = pl.col(axis).str.contains("^[-−]") | pl.col(f"{axis}_side").is_in(["S", "W"])
+    side = pl.coalesce(f"{axis}_lead", f"{axis}_side")
+    negative = pl.col(axis).str.contains("^[-−]") | side.is_in(["S", "W"])
     return pl.when(negative).then(-size).otherwise(size)

@@ -27,5 +27,11 @@ def all_names() -> pl.DataFrame:
     return pl.read_parquet(DATA / "names.parquet").with_columns(pl.col("place").cum_sum())
 
 
+@cache
+def wider_names() -> pl.Series:
+    """Return the keys of continents and the like, which are real but lie in no one country."""
+    return pl.read_parquet(DATA / "wider_names.parquet")["key"]
+
+
 def look_up(keys: pl.Series) -> pl.DataFrame:
     return all_names().filter(pl.col("key").is_in(keys.implode()))

@@ -29,8 +29,6 @@ def _read_distinct(strings: pl.Series, atlas: Atlas, floor: float) -> pl.DataFra
     points = written_points(strings)
     exact = resolve_points(points["lat"], points["lon"], atlas)
     exact = exact.with_columns(row=points["row"].gather(exact["row"]))
-    named = rank_places(strings).filter(
-        pl.col("weight") >= floor, ~pl.col("row").is_in(exact["row"].implode())
-    )
+    named = rank_places(strings, floor).filter(~pl.col("row").is_in(exact["row"].implode()))
     readings = pl.concat([as_readings(named, atlas), exact])
     return readings.with_columns(text=strings.gather(readings["row"])).drop("row")

@@ -28,7 +28,7 @@ WORD = (
 
 
 def unstyle(text: pl.Expr) -> pl.Expr:
-    """Drop styling, accents and spelling variants. Case and punctuation stay."""
+    """Drop styling, accents, spelling variants and the dots of "L.A.". Case and gaps stay."""
     return (
         text.str.replace_many(_STYLED)
         .str.replace_all("[\u200b´]", " ")
@@ -36,6 +36,7 @@ def unstyle(text: pl.Expr) -> pl.Expr:
         .str.replace_all(_SILENT, "")
         .str.normalize("NFC")
         .str.replace_many(_VARIANTS)
+        .str.replace_all(r"\b([A-Za-z])\.([A-Za-z])(?:\.([A-Za-z]))?\b", "$1$2$3")
     )
 
 

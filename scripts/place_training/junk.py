@@ -1,0 +1,99 @@
+"""Made-up profiles that name no place: scraps of ordinary posts, common words, and other names."""
+
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+import polars as pl
+
+from isogloss.places.candidates import DISTRICT, find_candidates
+from isogloss.places.gazetteer import Source, all_names
+from isogloss.places.lexicon import lexicon
+
+T = TypeVar("T")
+
+_LOWER = r"[\p{Ll}\p{Arabic}][\p{Ll}\p{Arabic}']*"
+_ORDINARY_RUN = rf"\b{_LOWER}(,? {_LOWER}){{2,}}\b"
+_TITLED_RUN = r"\b\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+)+\b"
+_POSTS = {"sentiment/tweeteval": 1, "sentiment/xlmt": 2, "arabic/dart": 1}
+_CASINGS = {str: 10, str.capitalize: 6, str.title: 4, str.upper: 1}
+
+# An abbreviation that people really use, judged by a gazetteer row and the key's frequencies.
+USUAL_SHORT_FORM = pl.all_horizontal(
+    pl.col("source").is_in([Source.CODE, Source.CAPITALS, Source.INITIALS]),
+    pl.col("english_lower") <= pl.col("english_capitals").clip(0.1, 0.55),
+    pl.when(pl.col("source") == Source.INITIALS)
+    .then((pl.col("size") >= 6.6) & (pl.col("english_capitals") >= 0.15))
+    .when(pl.col("source") == Source.CODE)
+    .then((pl.col("size") >= 6.6) & (pl.col("english_capitals") >= 0.4))
+    .otherwise((pl.col("size") >= 5.5) & (pl.col("english_capitals") >= 0.4)),
+)
+
+
+def pick(random: Random, weights: dict[T, float]) -> T:
+    return random.choices(list(weights), list(weights.values()))[0]
+
+
+class JunkMaker:
+    def __init__(self, data: Path, random: Random) -> None:
+        self.random = random
+        posts = {
+            name: pl.read_parquet(data / f"{name}.parquet").filter(split="train")["text"]
+            for name in _POSTS
+        }
+        self.passages = {name: _matches(texts, _ORDINARY_RUN) for name, texts in posts.items()}
+        self.titles = _matches(pl.concat(posts.values()), _TITLED_RUN)
+        self.common = _by_frequency("world_lower", "world_title", 0.2)
+        self.acronyms = lexicon().filter(pl.col("english_capitals") >= 0.15)["word"].to_list()
+        self.names = _by_frequency("english_title", "english_lower", -0.15)
+
+    def words(self) -> str:
+        count = pick(self.random, {1: 3, 2: 3, 3: 2.5, 4: 1.5, 5: 1})
+        if self.random.random() < 0.3:
+            words, odds = self.common
+            return " ".join(self.random.choices(words, cum_weights=odds, k=count))
+        passage = self.random.choice(self.passages[pick(self.random, _POSTS)]).split()
+        start = self.random.randrange(max(1, len(passage) - count + 1))
+        return " ".join(passage[start : start + count])
+
+    def profiles(self, count: int) -> pl.Series:
+        names, odds = self.names
+        titled = [
+            name.title() for name in self.random.choices(names, cum_weights=odds, k=count // 6)
+        ]
+        titled += self.random.choices(self.titles, k=count // 6)
+        titled += [word.upper() for word in self.random.choices(self.acronyms, k=count // 20)]
+        texts = [pick(self.random, {str: 3, str.lower: 1})(text) for text in titled]
+        texts += [pick(self.random, _CASINGS)(self.words()) for _ in range(count - len(titled))]
+        return _without_places(pl.Series(texts))
+
+
+def _matches(texts: pl.Series, pattern: str) -> list[str]:
+    return texts.str.extract_all(pattern).explode().drop_nulls().to_list()
+
+
+def _by_frequency(case: str, other: str, margin: float) -> tuple[list[str], list[float]]:
+    words = lexicon().filter(pl.col(case) > (pl.col(other) + margin).clip(0.2))
+    return words["word"].to_list(), (words[case] * 8).exp().cum_sum().to_list()
+
+
+def _without_places(texts: pl.Series) -> pl.Series:
+    """Drop the texts that plainly do name a place: a large one, by a word that is mostly a name."""
+    candidates = find_candidates(texts, all_names().clear())
+    spans = candidates.spans.select("^english_.*$", "^world_.*$", "length", "row_length")
+    table = candidates.table.hstack(spans[candidates.table["span"]])
+    key, size = pl.col("key"), pl.col("size")
+    cased = key.str.contains(r"\p{Ll}")
+    mostly_name = (pl.col("english_title") > pl.col("english_lower")) & (
+        pl.col("world_title") >= pl.col("world_lower")
+    )
+    large = pl.when(pl.col("kind") == DISTRICT).then(size >= 6.3).when(cased).then(size >= 5)
+    spelled_out = pl.all_horizontal(
+        large.otherwise(size >= 5.7),
+        ~cased | mostly_name | (pl.col("length") > 1),
+        pl.col("length") == pl.col("words"),
+        pl.col("source") <= Source.SHORTENED,
+        key.str.len_bytes() >= 3,
+    )
+    plain = table.filter(spelled_out | (USUAL_SHORT_FORM & (pl.col("row_length") == 1)))
+    return texts.filter(~pl.int_range(len(texts), eager=True).is_in(plain["row"].implode()))

@@ -4,8 +4,9 @@ python benchmarks/read_speed.py [DATA_FOLDER] [--copies 4] [--runs 3]
 """
 
 import argparse
-import json
 import os
+import subprocess
+import sys
 import tempfile
 import time
 import warnings
@@ -13,7 +14,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+import polars as pl
+import read_baseline
 
 import isogloss
 from isogloss.read.files.stream import zstd
@@ -30,40 +32,9 @@ def write_copies(data: Path, path: Path, copies: int, *, broken_line: bool = Fal
                 out.write(sample[:500] + b"\n")
 
 
-def same_fields(tweet: dict[str, Any]) -> dict[str, Any]:
-    user, place = tweet["user"], tweet.get("place") or {}
-    whole = tweet.get("retweeted_status") or tweet
-    whole = whole.get("extended_tweet") or whole
-    lon, lat = (tweet.get("coordinates") or {}).get("coordinates", (None, None))
-    box = (place.get("bounding_box") or {}).get("coordinates")
-    return {
-        "id": tweet["id_str"],
-        "author": user["id_str"],
-        "handle": user["screen_name"],
-        "created_at": tweet["created_at"],
-        "text": whole.get("full_text") or whole["text"],
-        "lang": tweet["lang"],
-        "lat": lat,
-        "lon": lon,
-        "place": place.get("full_name"),
-        "place_level": place.get("place_type"),
-        "place_country": place.get("country_code"),
-        "place_lat": box and (box[0][0][1] + box[0][2][1]) / 2,
-        "place_lon": box and (box[0][0][0] + box[0][2][0]) / 2,
-        "profile_location": user["location"],
-        "time_zone": user["time_zone"],
-        "followers": user["followers_count"],
-        "mentions": [m["screen_name"].lower() for m in whole["entities"]["user_mentions"]],
-        "reply_to": tweet["in_reply_to_status_id_str"],
-        "is_repost": "retweeted_status" in tweet,
-    }
-
-
-def with_pandas(path: Path) -> pd.DataFrame:
-    with path.open(encoding="utf-8") as file:
-        frame = pd.DataFrame([same_fields(json.loads(line)) for line in file])
-    frame["created_at"] = pd.to_datetime(frame["created_at"], format="%a %b %d %H:%M:%S %z %Y")
-    return frame
+def run(output: Path, *arguments: object) -> pl.DataFrame:
+    subprocess.run([sys.executable, *map(str, arguments), output], check=True, capture_output=True)
+    return pl.read_parquet(output, columns=["id"])
 
 
 def best_times(readers: dict[str, Callable[[], Any]], runs: int) -> dict[str, float]:
@@ -92,14 +63,21 @@ def main() -> None:
         clean, broken = Path(folder, "clean.jsonl"), Path(folder, "broken.jsonl")
         write_copies(arguments.data, clean, arguments.copies)
         write_copies(arguments.data, broken, arguments.copies, broken_line=True)
-        readers = {
-            "json.loads and pandas": lambda: with_pandas(clean),
+        output = Path(folder, "posts.parquet")
+        calls = {
+            "json.loads and pandas": lambda: read_baseline.with_pandas(clean),
             "isogloss.convert": lambda: isogloss.convert(clean),
             "with one broken line": lambda: isogloss.convert(broken),
         }
-        times = best_times(readers, arguments.runs)
-    for name, seconds in times.items():
-        print(f"{name:24}{seconds:6.2f} s{times['json.loads and pandas'] / seconds:6.1f}x")
+        commands = {
+            "read_baseline.py": lambda: run(output, read_baseline.__file__, clean),
+            "isogloss convert": lambda: run(output, "-m", "isogloss", "convert", clean, "-o"),
+        }
+        for readers in (calls, commands):
+            times = best_times(readers, arguments.runs)
+            baseline = next(iter(times.values()))
+            for name, seconds in times.items():
+                print(f"{name:24}{seconds:6.2f} s{baseline / seconds:6.1f}x")
 
 
 if __name__ == "__main__":

@@ -154,3 +154,8 @@ def test_user_files_hold_many_posts_a_line(read):
 def test_formats_may_share_a_file(read):
     result = read(lines(tweet(), VIEW, COMMENT, status(1), {"text": "plain"}))
     assert result["platform"] == ["twitter", "bluesky", "reddit", "mastodon", None]
+
+
+def test_a_user_file_may_start_with_a_bad_point(read):
+    result = read("ann\tnone\t2\ta ||| b\nbob\t1\t2\tc\n")
+    assert (result["text"], result["lat"]) == (["a", "b", "c"], [None, None, 1])

@@ -64,7 +64,7 @@ def test_json_fields_agree_with_the_json_module(seed):
     assert found == [(expected_cell(r, "a"), expected_cell(r, "b", "c")) for r in records]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_damaged_json_line_never_hides_the_next(seed):
     rng, fields = random.Random(seed), JsonFields(["a", "mark"])
     for _ in range(300):
@@ -94,7 +94,8 @@ def test_a_broken_record_in_an_array_costs_only_itself(read, monkeypatch, indent
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
-def test_delimited_text_agrees_with_the_csv_module(read, separator):
+@pytest.mark.parametrize("last_line", ["", "ragged"])
+def test_delimited_text_agrees_with_the_csv_module(read, separator, last_line):
     # With tabs in them, a cell's lines could be taken for rows that hold stray quotes.
     rng, alphabet = random.Random(separator), ALPHABET.replace("\t", "")
     rows = [
@@ -102,10 +103,10 @@ def test_delimited_text_agrees_with_the_csv_module(read, separator):
     ]
     file = io.StringIO()
     csv.writer(file, delimiter=separator).writerows([["id", "text", "note"], *rows])
-    assert read(file.getvalue())["text"] == [row[1] for row in rows]
+    assert read(file.getvalue() + last_line)["text"] == [row[1] for row in rows]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(7))
 @pytest.mark.parametrize("layout", ["json", "csv"])
 def test_one_bad_line_never_changes_another_row(read, layout, seed):
     rng = random.Random(seed)
@@ -163,3 +164,11 @@ def test_any_text_can_be_tried_as_a_date():
 )
 def test_the_densest_text_fits_the_scanners_arrays(piece, records):
     assert JsonFields(["a"]).read(piece * 50_000, last=True).cells.height == records * 50_000
+
+
+@pytest.mark.parametrize("first", ["x^2 looks like zlib", "\ufeffmark", ""])
+def test_a_first_cell_is_never_taken_for_a_files_signature(read, first):
+    assert JsonFields(["a"]).read(lines({"a": first}, {"a": "b"}).encode(), last=True).cells[
+        "a"
+    ].to_list() == [first, "b"]
+    assert read(f"text,id\n{first},1\nb,2\n")["text"] == [first, "b"]

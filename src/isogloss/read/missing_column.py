@@ -16,7 +16,8 @@ def no_such_column(name: str, headers: Sequence[str]) -> str:
 
 def no_column_for(field: str, headers: Sequence[str]) -> str:
     hint = re.compile(_HINTS.get(field, field), re.IGNORECASE)
-    likely = next((h for h in headers if len(h) <= _LONGEST_SHOWN and hint.search(h)), "NAME")
+    names = (header for header in headers if re.fullmatch(r"[\w.-]{1,30}", header))
+    likely = next(filter(hint.search, names), "NAME")
     return f"no {field} column among {_listed(headers)}. Name it with --column {field}={likely}."
 
 

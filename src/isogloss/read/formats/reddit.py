@@ -14,9 +14,7 @@ _DELETED = _BODY.is_in(_GONE) | value("title").is_in(_GONE)
 
 REDDIT = Format(
     "reddit",
-    has("created_utc")
-    & has("subreddit", "subreddit_id", "link_id", "selftext")
-    & has("body", "title"),
+    has("created_utc") & has("body", "title") & ~has("text"),
     {
         "id": value("id"),
         "author": value("author").replace("[deleted]", None),

@@ -49,7 +49,10 @@ def tweet_columns(at: str = "") -> dict[str, pl.Expr]:
 
 
 # A plain table may borrow the commoner names, but has neither objects nor these long paths.
-_HAS_USER = cell("user").str.starts_with(NESTED) & has("id_str", "user.id_str", "user.screen_name")
+_HAS_USER = cell("user").str.starts_with(NESTED) & has(
+    *("id_str", "user.id_str", "user.screen_name"),
+    *("retweeted_status", "in_reply_to_status_id", "truncated"),
+)
 _LOST_USER = has(FROM_JSON) & has("id_str") & (cell("user") == "")
 _ONLY_IN_TWEETS = (
     *("place.bounding_box.coordinates", "extended_tweet.full_text"),

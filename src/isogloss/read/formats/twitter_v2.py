@@ -35,7 +35,7 @@ COLUMNS = {
 _ONLY_IN_V2 = (
     *("v2_page", "__twarc", "edit_history_tweet_ids", "public_metrics", "note_tweet.text"),
     *("author.public_metrics.followers_count", "reposted.id", "replied.id"),
-    *("geo.coordinates.coordinates", "geo.geo.bbox"),
+    *("geo.coordinates.coordinates", "geo.geo.bbox", "geo.place_id", "geo.full_name"),
 )
 
 TWEET = Format(

@@ -49,9 +49,11 @@ def _fields(lists: pl.Series, names: tuple[str, ...]) -> pl.DataFrame:
     return with_keys(items(lists, keys), keys).select(PARENT, *keys)
 
 
+_HAS_AUTHOR_ID = cell("data").str.contains('"author_id"', literal=True)
+
 PAGE = Wrapper(
     cell("data").str.contains(rf"^{NESTED}(\[\s*)?\{{")
-    & has("includes", "meta.result_count", "matching_rules", "__twarc"),
+    & (has("includes", "meta.result_count", "matching_rules", "__twarc") | _HAS_AUTHOR_ID),
     frozenset(map(key, ("includes.users", "includes.places", "includes.tweets", "geo.place_id"))),
     _unwrap_pages,
 )

@@ -39,6 +39,12 @@ class Dialect:
             return rows[:-1], rows[-1]
         return rows, ""
 
+    def regular_row(self, width: int) -> str:
+        """A row of this many cells that keeps every rule, and so is safe for polars' own reader."""
+        separator = re.escape(self.separator)
+        cell = f'(?:"{_IN_QUOTES}"|[^"{separator}\n]*)'
+        return f"\\A(?:{cell}{separator}){{{width - 1}}}{cell}\n\\z"
+
     def is_whole(self, rows: pl.Expr) -> pl.Expr:
         return rows.str.contains(f"\\A{self._row()}\\z")
 

@@ -49,6 +49,7 @@ class JsonFields:
             values = pl.read_csv(
                 delimit(text, found, columns, self._keeps_object),
                 has_header=False,
+                skip_lines=1,
                 schema={self._keys[field]: pl.String for field in columns},
                 separator=chr(CELL_END),
                 eol_char=chr(ROW_END),

@@ -31,8 +31,16 @@ _REPLACEMENT = 0xFFFD
 
 
 def delimit(text: bytes, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
-    """Write a row for each record, with the fields in `columns`."""
-    room = STRIDE + 2 * len(scan.records) * len(columns) + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
+    """Write a row for each record, with the fields in `columns`.
+
+    An empty line comes first, or polars would take a first cell such as "x^2" for compressed data.
+    """
+    room = (
+        STRIDE
+        + 1
+        + 2 * len(scan.records) * len(columns)
+        + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
+    )
     out, hit_of = np.empty(room, np.uint8), np.full(len(keeps_object), -1)
     data = np.frombuffer(text, np.uint8)
     size = _delimit(data, scan.records, scan.hits, columns, keeps_object, hit_of, out)
@@ -43,7 +51,8 @@ def delimit(text: bytes, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
 def _delimit(
     data: Any, records: Any, hits: Any, columns: Any, keeps_object: Any, hit_of: Any, out: Any
 ) -> int:
-    size = first_hit = ZERO
+    out[0] = ROW_END
+    size, first_hit = ZERO + 1, ZERO
     for record in range(len(records)):
         # Where two fields have one key, the first wins.
         for hit in range(records[record].hits_end - 1, first_hit - 1, -1):

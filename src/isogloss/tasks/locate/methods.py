@@ -11,6 +11,11 @@ from isogloss.tasks.locate.locator import Locator
 # Each loads only when named, since most need torch.
 METHODS = {
     "fused": "isogloss.tasks.locate.fused:FusedLocator",
+    "gcn": "isogloss.tasks.locate.paper.gcn:GcnLocator",
+    "dcca": "isogloss.tasks.locate.paper.dcca:DccaLocator",
+    "featconcat": "isogloss.tasks.locate.paper.featconcat:FeatConcatLocator",
+    "propagation": "isogloss.tasks.locate.paper.propagation:PropagationLocator",
+    "mlp": "isogloss.tasks.locate.paper.mlp:MlpLocator",
 }
 
 Settings = Mapping[str, Any] | Sequence[str] | str | None

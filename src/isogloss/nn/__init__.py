@@ -1,0 +1,1 @@
+"""Torch layers and the one training loop. Nothing on the default path imports these."""

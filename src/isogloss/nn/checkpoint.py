@@ -1,0 +1,61 @@
+"""The state of a training run, and its file."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from isogloss.errors import IsoglossError
+from isogloss.output import staged_file
+
+
+@dataclass
+class Run:
+    network: nn.Module
+    optimiser: torch.optim.Optimizer
+    epoch: int = 0  # how many are done
+    best_epoch: int = 0
+    best_loss: float = math.inf
+    best_weights: dict[str, Tensor] = field(default_factory=dict)
+
+    def note(self, loss: float, tolerance: float) -> None:
+        """Keep the present weights if their held-out loss is the lowest yet, by the tolerance."""
+        if loss < self.best_loss - tolerance:
+            self.best_epoch, self.best_loss = self.epoch, loss
+            self.best_weights = {n: w.clone() for n, w in self.network.state_dict().items()}
+
+    def save(self, path: Path) -> None:
+        counters = torch.tensor([self.epoch, self.best_epoch, self.best_loss], dtype=torch.float64)
+        groups = {
+            "run": {"counters": counters},
+            "latest": self.network.state_dict(),
+            "best": self.best_weights,
+            **self.optimiser.state_dict()["state"],  # by the number of each parameter
+        }
+        tensors = {
+            f"{group}/{name}": tensor.contiguous()
+            for group, named in groups.items()
+            for name, tensor in named.items()
+        }
+        with staged_file(path) as staged:
+            save_file(tensors, staged)
+
+    def restore(self, path: Path) -> None:
+        groups: dict[str, dict[str, Tensor]] = {"best": {}}
+        try:
+            for key, tensor in load_file(path).items():
+                group, _, name = key.partition("/")
+                groups.setdefault(group, {})[name] = tensor
+            epoch, best_epoch, self.best_loss = groups["run"]["counters"].tolist()
+            self.network.load_state_dict(groups["latest"])
+        except (KeyError, RuntimeError, SafetensorError) as error:
+            raise IsoglossError(
+                f"{path}: not a checkpoint of this network. Remove it to train from the start."
+            ) from error
+        self.epoch, self.best_epoch, self.best_weights = int(epoch), int(best_epoch), groups["best"]
+        moments = {int(group): named for group, named in groups.items() if group.isdigit()}
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})

@@ -1,0 +1,42 @@
+"""Where networks run, in what precision, and from what random state."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_fast_bfloat16() -> bool:
+    """Whether the hardware multiplies bfloat16 itself. Emulating it is slower than float32."""
+    if best_device().type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    # Older releases of torch cannot say.
+    abilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
+
+
+def to_tensor(array: NDArray[Any]) -> torch.Tensor:
+    return torch.tensor(np.ascontiguousarray(array), device=best_device())
+
+
+def to_array(tensor: torch.Tensor) -> NDArray[Any]:
+    return tensor.detach().cpu().numpy()
+
+
+@contextmanager
+def seeded(*seeds: int) -> Iterator[None]:
+    """Fix torch's random numbers inside the block, and leave the caller's as they were."""
+    seed = int(np.random.SeedSequence(seeds).generate_state(1)[0])
+    cards = [torch.cuda.current_device()] if best_device().type == "cuda" else []
+    with torch.random.fork_rng(cards):
+        torch.default_generator.manual_seed(seed)
+        if cards:
+            torch.cuda.manual_seed(seed)
+        yield

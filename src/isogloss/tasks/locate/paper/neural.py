@@ -1,0 +1,210 @@
+"""What the paper's networks share: two views in, classes out, and a temperature."""
+
+import hashlib
+from abc import abstractmethod
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, eye_array
+from torch import Tensor, nn
+
+from isogloss.errors import IsoglossError, check_choice
+from isogloss.nn.device import seeded, to_array, to_tensor
+from isogloss.nn.training import Loss, Schedule, train
+from isogloss.stats.softmax import softmax
+from isogloss.stats.sparse import times_dense
+from isogloss.tasks.locate.cells import Floats
+from isogloss.tasks.locate.paper.base import PaperLocator
+from isogloss.tasks.locate.paper.classes import Classes, usual_bucket
+from isogloss.tasks.locate.paper.graph import normalised
+from isogloss.tasks.locate.paper.nodes import Nodes
+from isogloss.tasks.locate.paper.partitions import PARTITIONS
+from isogloss.tasks.locate.paper.telling_words import telling_words
+from isogloss.tasks.locate.paper.tfidf import Tfidf
+from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem, Rows
+
+MIN_EXAMPLES = 5  # labelled people with evidence, beyond those held out
+_BATCH_SIZE = 300
+_MIN_STEPS = 50  # with few labels an epoch is one step, and the first checks are mostly noise
+_TEMPERATURES = (1, 1.25, 1.6, 2, 2.5, 3.2)
+_ANYWHERE = 0.01  # for cells where no training author lives
+
+
+@dataclass(kw_only=True, eq=False)
+class NeuralLocator(PaperLocator):
+    # Whether words that no labelled author uses can be learned, through the graph.
+    learns_unlabelled_words: ClassVar[bool] = False
+
+    width: int = 300
+    dropout: float = 0.5
+    learning_rate: float = 0.002
+    epochs: int = 1000
+    patience: int = 10
+    cells: str = "kd"
+    bucket: int = 0  # labelled people in a class; 0 chooses by their number
+    min_authors: int = 0  # of a word; 0 is the paper's 10, or fewer in a small collection
+    mixed_precision: bool = True
+    checkpoint: str = ""  # a folder
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("--setting cells", self.cells, PARTITIONS)
+        for setting in ("width", "epochs", "patience"):
+            self._check_range(setting, 1)
+        for setting in ("bucket", "min_authors"):
+            self._check_range(setting, 0)
+        self._check_range("dropout", 0, 1)
+        self._check_range("learning_rate", 1e-9, 1)
+        self.network: nn.Module  # from representations to class scores, in `network.output`
+
+    @abstractmethod
+    def _learn(self, examples: Rows, held_out: Rows) -> None:
+        """Build `network` and train it."""
+
+    @abstractmethod
+    def _represent(self, nodes: Rows) -> Tensor:
+        """Return what the output layer sees, shape (nodes, width)."""
+
+    @abstractmethod
+    def _represent_alone(self, text: csr_array) -> Tensor:
+        """The same for rows of TF-IDF that have no neighbours."""
+
+    def fit(self, problem: Problem) -> Self:
+        nodes = Nodes(problem, self.seed)
+        self.tfidf = self._vocabulary(nodes)
+        self._attach(nodes)
+        informed = self._informed()
+        examples = nodes.training.filter(informed[nodes.training["node"].to_numpy()])
+        if examples["author"].n_unique() < MIN_EXAMPLES:
+            raise IsoglossError(
+                f"--method {self.name}: only {examples['author'].n_unique()} labelled authors have "
+                f"{' or '.join(self.views)} evidence to learn from. Give more with --labels, or "
+                "use --method fused."
+            )
+        smallest = MIN_SHARED_AUTHORS if self.shareable else 1
+        bucket = self.bucket or usual_bucket(
+            nodes.training["weight"].sum(), examples["weight"].sum()
+        )
+        classes = Classes.over(nodes, self.cells, bucket, smallest, self.seed)
+        self.class_cells = self._kept_cells(classes.cells)
+        self._targets, self._weights = classes.of_node, np.zeros(len(nodes), np.float32)
+        self._weights[nodes.labels["node"]] = nodes.labels["weight"]
+        held_out = nodes.held_out[informed[nodes.held_out]]
+        held_out = held_out if len(held_out) else nodes.held_out
+        with seeded(self.seed):
+            self._learn(examples["node"].to_numpy(), held_out)
+        self.checked = nodes.checked
+        self._calibrate(nodes, self.class_cells)
+        return self
+
+    def _vocabulary(self, nodes: Nodes) -> Tfidf:
+        evidence, labelled = nodes.problem.evidence, nodes.training["node"].to_numpy()
+        everyone = self.learns_unlabelled_words and evidence.unit == "author"
+        rows = np.arange(nodes.rows) if everyone else labelled[labelled < nodes.rows]
+        authors = len(np.unique(evidence.owners[rows]))
+        least = self.min_authors or int(np.clip(authors // 100, 2, 10))
+        least = max(least, MIN_SHARED_AUTHORS) if self.shareable else least
+        return Tfidf.fit(evidence, rows if "text" in self.views else rows[:0], least)
+
+    def _attach(self, nodes: Nodes) -> None:
+        self.problem, self.trained = nodes.problem, True
+        self.text = self.tfidf.transform(nodes)
+        links = self._neighbours(nodes)
+        self.links = normalised(links)
+        self.informs = {"text": np.diff(self.text.indptr) > 0, "graph": np.diff(links.indptr) > 0}
+
+    def _kept_cells(self, class_cells: csr_array) -> csr_array:
+        return class_cells
+
+    def _cross_entropy(self, states: Tensor, nodes: Rows) -> Tensor:
+        """Each author counts once, however many labelled posts they have."""
+        scores, weights = self._output(states).float(), to_tensor(self._weights[nodes])
+        targets = to_tensor(self._targets[nodes])
+        # A network grows too sure long before it stops learning. Calibration mends that, so the
+        # held-out loss is taken at the best of several temperatures.
+        losses = [
+            (nn.functional.cross_entropy(scores / t, targets, reduction="none") * weights).sum()
+            for t in ((1,) if self.network.training else _TEMPERATURES)
+        ]
+        return torch.stack(losses).min() / weights.sum()
+
+    def _schedule(self, **own: float) -> Schedule:
+        return Schedule(
+            self.learning_rate,
+            self.epochs,
+            patience=self.patience,
+            mixed_precision=self.mixed_precision,
+            **own,  # type: ignore[arg-type]
+        )
+
+    def _train(
+        self, network: nn.Module, loss: Loss, examples: Rows, held_out: Rows, schedule: Schedule
+    ) -> None:
+        self.run = train(
+            network,
+            loss,
+            examples,
+            held_out,
+            schedule,
+            seed=self.seed,
+            checkpoint=self._checkpoint_file(network),
+            description=f"Training {self.name}",
+        )
+
+    def _train_in_batches(self, examples: Rows, held_out: Rows) -> None:
+        def loss(nodes: Rows) -> Tensor:
+            return self._cross_entropy(self._represent(nodes), nodes)
+
+        min_epochs = _MIN_STEPS // -(-len(examples) // _BATCH_SIZE)
+        schedule = self._schedule(batch_size=_BATCH_SIZE, min_epochs=min_epochs)
+        self._train(self.network, loss, examples, held_out, schedule)
+
+    def _checkpoint_file(self, network: nn.Module) -> Path | None:
+        """Name it after all that shapes the run, so that no other run can resume from it."""
+        if not self.checkpoint:
+            return None
+        settings = asdict(self) | {"epochs": 0, "checkpoint": "", "signals": self.views}
+        digest = hashlib.sha256(repr((settings, network)).encode())
+        for view in (self.text, self.links):
+            digest.update(view.indptr.tobytes() + view.indices.tobytes())
+        digest.update(self._targets.tobytes())
+        return Path(self.checkpoint, f"{self.name}-{digest.hexdigest()[:16]}.safetensors")
+
+    @torch.no_grad()
+    def representations(self, rows: Rows) -> Floats:
+        """Return what the output layer sees, shape (rows, width)."""
+        return to_array(self._represent(rows))
+
+    @torch.no_grad()
+    def _scores(self, nodes: Rows) -> Floats:
+        return to_array(self._output(self._represent(nodes)))
+
+    def _output(self, states: Tensor) -> Tensor:
+        return self.network.get_submodule("output")(states)  # type: ignore[no-any-return]
+
+    def _chances(self, rows: Rows) -> Floats:
+        by_class = softmax(self._scores(rows) / self.temperature)
+        by_cell = times_dense(csr_array(self.class_cells.T), by_class.T).T
+        return np.ascontiguousarray(
+            (1 - _ANYWHERE) * by_cell + _ANYWHERE * self.problem.cells.prior
+        )
+
+    @cached_property
+    def _word_lifts(self) -> Floats:
+        """How far each word, by itself, raises each class: (words, classes)."""
+        words_and_silence = eye_array(len(self.tfidf) + 1, len(self.tfidf), format="csr")
+        with torch.no_grad():
+            scores = to_array(self._output(self._represent_alone(words_and_silence)))
+        logs = np.log(softmax(scores) + 1e-9)
+        return np.asarray(logs[:-1] - logs[-1])
+
+    def _telling_words(self, rows: Rows, cells: NDArray[np.int64]) -> NDArray[np.int32] | None:
+        if not len(self.tfidf):
+            return None
+        classes = self.class_cells.argmax(axis=0)[cells]
+        return telling_words(self.text[rows], classes, self._word_lifts, self.tfidf.columns)

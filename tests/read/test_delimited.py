@@ -14,6 +14,7 @@ SEMICOLONS = (
     [
         *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\r\r\n")),
+        CLEAN.replace("lon\n", "lon\r").replace("4.9\n", "4.9\r"),
         SEMICOLONS,
         SEMICOLONS.replace(";", "\t"),
         "sep=;\n" + SEMICOLONS,

@@ -134,7 +134,7 @@ def test_snscrape_corner_of_a_state_is_no_point(read):
             "rawContent": "hi",
             "user": {"id": 7, "username": "Ann"},
             "coordinates": {"longitude": -106.6, "latitude": 25.8},
-            "place": {"fullName": "Texas, USA", "type": kind},
+            "place": {"_type": "Place", "fullName": "Texas, USA", "type": kind},
         }
 
     result = read(lines(scraped(1, "admin"), scraped(2, "city")))

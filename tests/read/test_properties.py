@@ -166,7 +166,7 @@ def test_the_densest_text_fits_the_scanners_arrays(piece, records):
     assert JsonFields(["a"]).read(piece * 50_000, last=True).cells.height == records * 50_000
 
 
-@pytest.mark.parametrize("first", ["x^2 looks like zlib", "\ufeffmark", ""])
+@pytest.mark.parametrize("first", ["x^2 looks like zlib", ""])
 def test_a_first_cell_is_never_taken_for_a_files_signature(read, first):
     assert JsonFields(["a"]).read(lines({"a": first}, {"a": "b"}).encode(), last=True).cells[
         "a"

@@ -151,7 +151,7 @@ def test_archive_belongs_to_one_account(save):
 def test_hydrator_writes_longitude_first(read):
     result = read(
         "coordinates,id,in_reply_to_status_id,place,retweet_id,text,tweet_url,user_id,user_screen_name\n"
-        f'"4.9,52.4",1,{FIRST_ID},Amsterdam,,hi,u,7,Ann\n,2,,,9,again,u,7,Ann\n'
+        f'"4.9,52.4",1,{FIRST_ID},Amsterdam, ,hi,u,7,Ann\n,2,,,9,again,u,7,Ann\n'
     )
     assert result.formats == ["hydrator"]
     assert result.table.select("lat", "lon", "reply_to", "place", "is_repost", "author").rows() == [

@@ -22,8 +22,8 @@ _ASCII_LOWER = str.maketrans({chr(c): chr(c + 32) for c in range(ord("A"), ord("
 
 
 def key(name: str) -> str:
-    # A leading underscore stays: a database's `_id` is not the post's `id`.
-    name = re.sub(r"\s", " ", name).strip(" \ufeff").translate(_ASCII_LOWER)
+    # A leading underscore counts: `_id` is not `id`, nor `place._type` `place.type`.
+    name = re.sub(r"\s", " ", name).strip(" \ufeff").translate(_ASCII_LOWER).replace("._", ".$")
     return name[:1] + re.sub(f"[{KEY_SEPARATORS}]", "", name[1:])
 
 

@@ -16,6 +16,7 @@ from isogloss.read.limits import check_record_size
 # A table of one column has no separator, whatever its cells hold.
 _NO_SEPARATOR = "\x1f"
 _SEPARATORS = (",", "\t", ";", "|", _NO_SEPARATOR)
+_OLD_MAC_LINE = re.compile(rb"[^\r\n]*+\r+[^\r\n]")
 _SAMPLE_CHARACTERS = 1 << 19
 # GeoText's files have no header: a user and a point, and in most of them the user's posts.
 _USER_FILE = re.compile(
@@ -44,8 +45,7 @@ def _whole_lines(blocks: Iterator[bytes], stream: Stream) -> Iterator[str]:
     rest, line, ending = b"", 1, None
     for block in blocks:
         text = rest + block
-        # Old Macs end lines with a carriage return alone.
-        ending = ending or (b"\r" if text.count(b"\r") > 2 * text.count(b"\n") else b"\n")
+        ending = ending or (b"\r" if _OLD_MAC_LINE.match(text) else b"\n")
         whole, found, rest = text.rpartition(ending)
         line += text.count(ending)
         check_record_size(len(rest), line)

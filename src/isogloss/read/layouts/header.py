@@ -64,10 +64,16 @@ def name_cells(
     rows: pl.DataFrame, cells: Mapping[str, pl.Expr], headers: Mapping[str, str]
 ) -> pl.DataFrame:
     """Select the cells of a table's rows, and mark rows that only repeat the header."""
-    named = rows.select(LINE, FAULT, **{name: cell.fill_null("") for name, cell in cells.items()})
+    named = rows.select(
+        LINE,
+        FAULT,
+        **{name: cell.fill_null("").str.strip_chars(" ") for name, cell in cells.items()},
+    )
     if len(cells) < 2:
         return named
-    repeats = pl.all_horizontal(pl.col(name) == header for name, header in headers.items())
+    repeats = pl.all_horizontal(
+        pl.col(name) == header.strip(" ") for name, header in headers.items()
+    )
     return named.with_columns(
         pl.when(repeats).then(pl.lit(REPEATED_HEADER)).otherwise(FAULT).alias(FAULT)
     )

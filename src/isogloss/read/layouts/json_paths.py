@@ -31,7 +31,7 @@ def path_table(keys: Sequence[str]) -> tuple[Any, Any]:
 
 @inlined
 def extend_path(path: Any, data: Any, start: int, end: int) -> Any:
-    if path == ROOT and start < end and not _COUNTS[byte(data, start)]:
+    if start < end and not _COUNTS[byte(data, start)]:
         path += np.uint64(byte(data, start))
     for at in range(start, end):
         turn = _ROTATION[byte(data, at)]

@@ -1,4 +1,8 @@
-"""What the compiled loops over JSON text share."""
+"""What the compiled loops over JSON text share.
+
+numba's cache watches only a kernel's own file. After changing an `inlined` function that another
+file calls, delete this folder's __pycache__.
+"""
 
 from collections.abc import Callable
 from typing import Any

@@ -19,8 +19,9 @@ from place_training.nicknames import learn_names
 from place_training.synthetic import ProfileMaker
 from places_data import covid_authors, covid_posts, stream_authors, stream_posts
 
+from isogloss.places.gazetteer import LEARNED_NAMES
 from isogloss.places.mentions import MENTION_NETWORK
-from isogloss.places.ranker import LEARNED_NAMES, PROFILE_NETWORK
+from isogloss.places.ranker import PROFILE_NETWORK
 from isogloss.places.usage import USAGE_PATH
 
 
@@ -32,7 +33,7 @@ def train_profiles(data: Path) -> None:
     everyone = [covid.select(columns, collection=0), stream.select(columns, collection=1)]
     posts = pl.concat(each(data).select("author", "text") for each in (covid_posts, stream_posts))
     learn_names(pl.concat(everyone), posts).write_parquet(LEARNED_NAMES)
-    made_up = ProfileMaker(data).profiles(places=90_000, junk=75_000)
+    made_up = ProfileMaker(data).profiles(places=130_000, junk=80_000)
     parts = [
         profiles.from_authors(covid, worldwide=True),
         profiles.from_authors(stream, worldwide=False),

@@ -6,9 +6,11 @@ from typing import TypeVar
 
 import polars as pl
 
-from isogloss.places.candidates import DISTRICT, find_candidates
-from isogloss.places.gazetteer import Source, all_names
+from isogloss.places.candidates import find_candidates
+from isogloss.places.gazetteer import DISTRICT, Gazetteer, Source, all_names
 from isogloss.places.lexicon import lexicon
+from isogloss.places.writing import ARABIC, CYRILLIC, EAST_ASIAN, LATIN, OTHER_SCRIPT, script_of
+from place_training.tables import as_frame
 
 T = TypeVar("T")
 
@@ -16,6 +18,7 @@ _LOWER = r"[\p{Ll}\p{Arabic}][\p{Ll}\p{Arabic}']*"
 _ORDINARY_RUN = rf"\b{_LOWER}(,? {_LOWER}){{2,}}\b"
 _TITLED_RUN = r"\b\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+)+\b"
 _POSTS = {"sentiment/tweeteval": 1, "sentiment/xlmt": 2, "arabic/dart": 1}
+_SCRIPTS = {LATIN: 4, CYRILLIC: 1, ARABIC: 0.5, EAST_ASIAN: 2.5, OTHER_SCRIPT: 1}
 _CASINGS = {str: 10, str.capitalize: 6, str.title: 4, str.upper: 1}
 
 # An abbreviation that people really use, judged by a gazetteer row and the key's frequencies.
@@ -43,15 +46,23 @@ class JunkMaker:
         }
         self.passages = {name: _matches(texts, _ORDINARY_RUN) for name, texts in posts.items()}
         self.titles = _matches(pl.concat(posts.values()), _TITLED_RUN)
-        self.common = _by_frequency("world_lower", "world_title", 0.2)
+        scripts = script_of(lexicon()["word"])
+        self.common = {
+            script: _by_frequency(
+                lexicon().filter(scripts == script), "world_lower", "world_title", 0.2
+            )
+            for script in _SCRIPTS
+        }
         self.acronyms = lexicon().filter(pl.col("english_capitals") >= 0.15)["word"].to_list()
-        self.names = _by_frequency("english_title", "english_lower", -0.15)
+        self.names = _by_frequency(lexicon(), "english_title", "english_lower", -0.15)
 
     def words(self) -> str:
         count = pick(self.random, {1: 3, 2: 3, 3: 2.5, 4: 1.5, 5: 1})
-        if self.random.random() < 0.3:
-            words, odds = self.common
-            return " ".join(self.random.choices(words, cum_weights=odds, k=count))
+        if self.random.random() < 0.4:
+            script = pick(self.random, _SCRIPTS)
+            words, odds = self.common[script]
+            space = "" if script == EAST_ASIAN and self.random.random() < 0.8 else " "
+            return space.join(self.random.choices(words, cum_weights=odds, k=count))
         passage = self.random.choice(self.passages[pick(self.random, _POSTS)]).split()
         start = self.random.randrange(max(1, len(passage) - count + 1))
         return " ".join(passage[start : start + count])
@@ -72,24 +83,25 @@ def _matches(texts: pl.Series, pattern: str) -> list[str]:
     return texts.str.extract_all(pattern).explode().drop_nulls().to_list()
 
 
-def _by_frequency(case: str, other: str, margin: float) -> tuple[list[str], list[float]]:
-    words = lexicon().filter(pl.col(case) > (pl.col(other) + margin).clip(0.2))
+def _by_frequency(
+    words: pl.DataFrame, case: str, other: str, margin: float
+) -> tuple[list[str], list[float]]:
+    words = words.filter(pl.col(case) > (pl.col(other) + margin).clip(0.2))
     return words["word"].to_list(), (words[case] * 8).exp().cum_sum().to_list()
 
 
 def _without_places(texts: pl.Series) -> pl.Series:
     """Drop the texts that plainly do name a place: a large one, by a word that is mostly a name."""
-    candidates = find_candidates(texts, all_names().clear())
-    spans = candidates.spans.select("^english_.*$", "^world_.*$", "length", "row_length")
-    table = candidates.table.hstack(spans[candidates.table["span"]])
+    table = as_frame(find_candidates(texts, Gazetteer(all_names().clear())))
     key, size = pl.col("key"), pl.col("size")
     cased = key.str.contains(r"\p{Ll}")
     mostly_name = (pl.col("english_title") > pl.col("english_lower")) & (
         pl.col("world_title") >= pl.col("world_lower")
     )
     large = pl.when(pl.col("kind") == DISTRICT).then(size >= 6.3).when(cased).then(size >= 5)
+    native = pl.col("script") == script_of(table["key"])
     spelled_out = pl.all_horizontal(
-        large.otherwise(size >= 5.7),
+        large.otherwise(size >= pl.when(native).then(5).otherwise(6)),
         ~cased | mostly_name | (pl.col("length") > 1),
         pl.col("length") == pl.col("words"),
         pl.col("source") <= Source.SHORTENED,

@@ -10,7 +10,7 @@ from isogloss.text.tokens import tokenize
 from place_training.fit import Examples
 from place_training.geotags import Habits, judge
 from place_training.junk import pick
-from place_training.synthetic import KIND_SHARES, STYLES, ProfileMaker
+from place_training.synthetic import KIND_SHARES, ProfileMaker
 
 # People talk about distant places far more often than they claim to live in them.
 HABITS = Habits(near=0.4, region=0.12, country=0.25)
@@ -58,7 +58,8 @@ def from_synthetic(maker: ProfileMaker, count: int) -> Examples:
     nothing = junk.profiles(count).shuffle(0)
     rows = []
     for scrap in nothing:
-        place = maker.spelled(maker.draw(pick(random, KIND_SHARES)), pick(random, STYLES))
+        drawn = maker.draw(pick(random, KIND_SHARES))
+        place = maker.spelled(drawn, maker.style(drawn))
         person = random.choice(people)
         famous = random.choice(maker.famous)
         forms = {

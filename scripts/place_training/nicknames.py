@@ -6,11 +6,12 @@ import polars as pl
 from isogloss.places.atlas import load_atlas
 from isogloss.places.candidates import find_candidates
 from isogloss.places.distance import distance_km
-from isogloss.places.gazetteer import Source, all_names
+from isogloss.places.gazetteer import Gazetteer, Source, all_names
 from isogloss.places.points import resolve_points
 from isogloss.places.words import COMMA, list_spans, split_words
 from place_training.fit import MIN_AUTHORS
 from place_training.geotags import NEAR_KM
+from place_training.tables import as_frame
 
 _PROFILES = 2
 
@@ -50,7 +51,7 @@ def learn_names(authors: pl.DataFrame, posts: pl.DataFrame) -> pl.DataFrame:
         shares.alias(f"usual_{level}") for level, shares in usual.items()
     )
     rows = []
-    named = find_candidates(uses["text"], all_names().clear()).table
+    named = as_frame(find_candidates(uses["text"], Gazetteer(all_names().clear())))
     for number, (key, members, length) in enumerate(uses.select("key", "user", "words").rows()):
         readings = named.filter(row=number)
         spelled_out = (readings["source"] <= Source.SHORTENED) & (readings["explained"] == 1)

@@ -13,6 +13,7 @@ from isogloss.places.atlas import load_atlas
 from isogloss.places.gazetteer import Source, all_names
 from isogloss.places.lexicon import with_frequencies
 from isogloss.places.usage import log_usage
+from isogloss.places.writing import ARABIC, COUNTRY_SCRIPTS, CYRILLIC, EAST_ASIAN, OTHER_SCRIPT
 from place_training.junk import USUAL_SHORT_FORM, JunkMaker, pick
 
 # Each form's weight. The place meant is the first; {words} are ordinary words.
@@ -34,7 +35,8 @@ FORMS = {
         "{title}, {town}": 1.5,
         "{title}, {town}{comma}{region_code}": 0.7,
         "{unknown}{comma}{town}": 1.5,
-        "{word} {town}": 0.7,
+        "{word} {town}": 1,
+        "{town} {word}": 0.7,
         "{words}{bar}{town}": 1.5,
         "{town}{bar}{words}": 1.5,
     },
@@ -67,7 +69,8 @@ FORMS = {
     },
 }
 KIND_SHARES = {"town": 0.62, "region": 0.14, "district": 0.04, "country": 0.2}
-STYLES = {"main": 10, "latin": 2, "arabic": 2, "cyrillic": 1, "asian": 2.5, "other": 0.5}
+OWN_STYLES = {CYRILLIC: "cyrillic", ARABIC: "arabic", EAST_ASIAN: "asian", OTHER_SCRIPT: "other"}
+STYLES = {"main": 10, "latin": 2, **dict.fromkeys(OWN_STYLES.values(), 0.25)}
 COMMAS = {", ": 12, ",": 2, " ": 4, " - ": 2, "-": 0.5, "/": 0.5}
 COMPASS = [
     "North",
@@ -118,6 +121,10 @@ class ProfileMaker:
         places, odds = self.draws[kind]
         return self.random.choices(places, cum_weights=odds)[0]
 
+    def style(self, place: int) -> str:
+        own = OWN_STYLES.get(COUNTRY_SCRIPTS.get(self.places[place]["country"]))
+        return pick(self.random, STYLES | ({own: 30} if own else {}))
+
     def spelled(self, place: int | None, style: str) -> str | None:
         if place is None:
             return None
@@ -132,7 +139,7 @@ class ProfileMaker:
         while True:
             kind = pick(self.random, KIND_SHARES)
             form, place, other = pick(self.random, FORMS[kind]), self.draw(kind), self.draw(kind)
-            style = pick(self.random, STYLES)
+            style = self.style(place)
             region, country = (
                 self.areas[level].get(self.places[place][level]) for level in ("region", "country")
             )

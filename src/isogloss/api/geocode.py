@@ -12,6 +12,8 @@ from isogloss.places.levels import LEVELS
 from isogloss.places.tags import TAG_SCHEMA
 from isogloss.read import ReadOptions, Source, check_outputs, read_posts
 
+_STRINGS = pl.Schema({"profile_location": pl.String()})
+
 
 def geocode(
     input: Source | pl.Series,
@@ -33,19 +35,30 @@ def geocode(
     check_outputs(source, output)
     with table_output(output) as write:
         atlas = load_atlas(regions)
-        with read_posts(
-            source, needs=("profile_location",), every_row=True, language=False, **options
-        ) as collection:
-            posts = collection.posts.table
-            rows = posts.select("id", "author", "profile_location").collect()
-            if rows["profile_location"].null_count() < rows.height:
-                places = geocode_profiles(rows["profile_location"], rows["author"], level, atlas)
-            else:
-                geotags = posts.select("lat", "lon", *TAG_SCHEMA).collect()
-                places = geocode_geotags(geotags, level, atlas)
+        rows = _read(source, options)
+        if "lat" in rows.columns:
+            places = geocode_geotags(rows, level, atlas)
+        else:
+            authors = rows.get_column("author", default=None)
+            places = geocode_profiles(rows["profile_location"], authors, level, atlas)
         table = rows.select("id", "profile_location").hstack(places)
         write(table)
     return table
+
+
+def _read(source: Source, options: ReadOptions) -> pl.DataFrame:
+    """Return each row's `id`, `author` and profile, and its geotag if no row has a profile."""
+    if isinstance(source, pl.DataFrame) and source.schema == _STRINGS and not options:
+        # A bare column needs none of the reader's work, which takes as long as geocoding it.
+        return source.with_columns(id=pl.int_range(pl.len()).cast(pl.String))
+    with read_posts(
+        source, needs=("profile_location",), every_row=True, language=False, **options
+    ) as collection:
+        posts = collection.posts.table
+        rows = posts.select("id", "author", "profile_location").collect()
+        if rows["profile_location"].null_count() < rows.height:
+            return rows
+        return rows.hstack(posts.select("lat", "lon", *TAG_SCHEMA).collect())
 
 
 def _as_source(input: Any) -> Any:

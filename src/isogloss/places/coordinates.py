@@ -26,7 +26,8 @@ _SURE = (
 def written_points(strings: pl.Series) -> pl.DataFrame:
     """Return `row`, `lat` and `lon` for each string that holds a position."""
     text = pl.col("text")
-    rows = strings.to_frame("text").with_row_index("row").filter(text.str.contains(_SURE))
+    rows = strings.to_frame("text").with_row_index("row").filter(text.str.contains("[0-9][.°º]"))
+    rows = rows.filter(text.str.contains(_SURE))
     parts = rows.select("row", text.str.extract_groups(_PAIR)).unnest("text")
     return parts.select("row", lat=_degrees("lat"), lon=_degrees("lon")).drop_nulls()
 

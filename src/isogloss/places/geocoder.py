@@ -1,26 +1,29 @@
 """A column of profiles, or of geotags, into the place columns."""
 
+import numpy as np
 import polars as pl
 
 from isogloss.places.answers import choose_answers
 from isogloss.places.atlas import Atlas
 from isogloss.places.points import resolve_points
-from isogloss.places.profiles import read_profiles
+from isogloss.places.profiles import distinct_strings, read_distinct
 from isogloss.places.settle import settle
 from isogloss.places.tags import read_tags
 
 
 def geocode_profiles(
-    profiles: pl.Series, authors: pl.Series, level: str, atlas: Atlas
+    profiles: pl.Series, authors: pl.Series | None, level: str, atlas: Atlas
 ) -> pl.DataFrame:
-    """Return the place columns and `candidates`, a row per profile."""
-    rows = pl.DataFrame({"text": profiles, "author": authors})
-    distinct = (
-        rows.group_by("text", maintain_order=True).agg(pl.col("author").n_unique()).with_row_index()
+    """Return the place columns and `candidates`, a row per profile. An author counts once."""
+    distinct, number = distinct_strings(profiles)
+    voices = (
+        number
+        if authors is None
+        else number.filter(pl.DataFrame([number, authors]).to_struct().is_first_distinct())
     )
-    readings = settle(read_profiles(distinct["text"], atlas), atlas, authors=distinct["author"])
-    answers = choose_answers(readings, distinct.height, level, atlas)
-    return answers[rows.join(distinct, on="text", nulls_equal=True, maintain_order="left")["index"]]
+    counts = pl.Series(np.bincount(voices, minlength=len(distinct)))
+    readings = settle(read_distinct(distinct, atlas), atlas, authors=counts)
+    return choose_answers(readings, len(distinct), level, atlas)[number]
 
 
 def geocode_geotags(geotags: pl.DataFrame, level: str, atlas: Atlas) -> pl.DataFrame:

@@ -18,7 +18,7 @@ _CONVERT = "Convert it, for example with: ogr2ogr -f GeoJSON -t_srs EPSG:4326 ar
 
 
 def read_areas(path: Path) -> Outlines:
-    """Return the areas by `region`, their name. Features that share a name are one area."""
+    """Return the areas by `region`, their name. An area may come as several features."""
     features = [feature for feature in _features(path) if feature.get("geometry") is not None]
     if not features:
         raise IsoglossError(f"{path}: holds no areas. Give a FeatureCollection of polygons.")
@@ -54,7 +54,7 @@ def _names(path: Path, features: list[dict[str, Any]]) -> list[str]:
     labels = [_labels(feature) for feature in features]
     shared = [key for key in labels[0] if all(key in each for each in labels)]
     distinct = [key for key in shared if len({each[key] for each in labels}) == len(labels)]
-    # A plain `name` may repeat, for an area in several pieces. Any other key must prove itself.
+    # A plain `name` is taken at its word. Any other key must tell the features apart.
     choices = [
         *(key for key in shared if key == "name"),
         *(key for key in distinct if key == "region"),
@@ -68,7 +68,26 @@ def _names(path: Path, features: list[dict[str, Any]]) -> list[str]:
         raise IsoglossError(
             f"{path}: area {unnamed[0]} has no name. Give every feature a `name` property."
         )
-    return [each[choices[0]] for each in labels]
+    return _told_apart([each[choices[0]] for each in labels], labels)
+
+
+def _told_apart(names: list[str], labels: list[dict[str, str]]) -> list[str]:
+    """Keep two counties called Adams apart. Features that differ in nothing are pieces of one."""
+    namesakes: dict[str, list[dict[str, str]]] = {}
+    for name, label in zip(names, labels, strict=True):
+        namesakes.setdefault(name, []).append(label)
+    telling = {
+        name: max(
+            group[0],
+            key=lambda key: (len({each.get(key) for each in group}), not group[0][key].isdigit()),
+        )
+        for name, group in namesakes.items()
+        if any(each != group[0] for each in group)
+    }
+    return [
+        f"{name} ({label.get(telling[name], '')})" if name in telling else name
+        for name, label in zip(names, labels, strict=True)
+    ]
 
 
 def _labels(feature: dict[str, Any]) -> dict[str, str]:

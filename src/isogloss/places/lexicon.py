@@ -5,6 +5,8 @@ from functools import cache
 import polars as pl
 
 from isogloss.places.atlas import DATA
+from isogloss.places.columns import Array
+from isogloss.places.key_index import KeyIndex
 
 LEXICON_PATH = DATA / "lexicon.parquet"
 STEPS_PER_NAT = 2
@@ -18,7 +20,16 @@ def lexicon() -> pl.DataFrame:
     return stored.with_columns(pl.col(FREQUENCIES).cast(pl.Float32) / (10 * STEPS_PER_NAT))
 
 
+def frequencies(words: pl.Series) -> Array:
+    """Return the frequencies of plain words, shape (words, FREQUENCIES)."""
+    index, stored = _index()
+    return index.values(words, stored)
+
+
 def with_frequencies(table: pl.DataFrame, column: str) -> pl.DataFrame:
-    known = lexicon().filter(pl.col("word").is_in(table[column].implode()))
-    joined = table.join(known, left_on=column, right_on="word", how="left", maintain_order="left")
-    return joined.with_columns(pl.col(FREQUENCIES).fill_null(0))
+    return table.with_columns(**dict(zip(FREQUENCIES, frequencies(table[column]).T, strict=True)))
+
+
+@cache
+def _index() -> tuple[KeyIndex, Array]:
+    return KeyIndex(lexicon()["word"]), lexicon().select(FREQUENCIES).to_numpy(order="c")

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.places.atlas import load_atlas
-from isogloss.places.candidates import KINDS
+from isogloss.places.gazetteer import KINDS
 from isogloss.places.lexicon import FREQUENCIES, with_frequencies
 from isogloss.places.spelling import plain_name
 from isogloss.text.tokens import CAPITALS, HASHTAG, LOWER, PUNCTUATION, TITLE, WORD, Tokens

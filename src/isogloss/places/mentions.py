@@ -6,12 +6,12 @@ import polars as pl
 from scipy.special import expit
 
 from isogloss.places.atlas import DATA, Atlas, load_atlas
-from isogloss.places.gazetteer import look_up
+from isogloss.places.gazetteer import bundled_gazetteer
 from isogloss.places.mention_features import describe_mentions
 from isogloss.places.name_index import name_index
 from isogloss.places.network import Network
 from isogloss.places.profiles import PLAUSIBLE
-from isogloss.places.ranker import rank_places
+from isogloss.places.ranker import profile_ranker
 from isogloss.places.readings import as_readings
 from isogloss.text.tokens import Tokens
 
@@ -25,7 +25,8 @@ def find_mentions(tokens: Tokens, atlas: Atlas) -> pl.DataFrame:
     `row` is the post. A mention's weights sum to the probability that it names a place.
     """
     spans, places = possible_mentions(tokens)
-    chance = expit(_network().score(*describe_mentions(tokens, spans)))
+    features, cues = describe_mentions(tokens, spans)
+    chance = expit(_network().score(features) + _network().cue_scores(cues))
     likely = spans.with_columns(chance=chance).filter(chance >= _LEAST_CHANCE)
     return mention_readings(likely, places, atlas)
 
@@ -43,7 +44,7 @@ def read_spans(tokens: Tokens, spans: pl.DataFrame) -> tuple[pl.DataFrame, pl.Da
         spans["start"], spans["end"] - spans["start"]
     )
     spellings = written.unique(maintain_order=True)
-    places = rank_places(spellings, 1e-4)
+    places = profile_ranker().rank(spellings, 1e-4)
     weight = pl.col("weight")
     places = places.select(
         "place",
@@ -101,8 +102,9 @@ def _join_qualifiers(tokens: Tokens, spans: pl.DataFrame) -> pl.DataFrame:
 
 def _containing(pairs: pl.DataFrame) -> pl.DataFrame:
     """Return the pairs of keys where a place of the first name lies in an area of the second."""
-    names = look_up(pl.concat([pairs["key"], pairs["next_key"]]))
-    places = names.select("key").hstack(load_atlas().places[names["place"]])
+    keys = pl.concat([pairs["key"], pairs["next_key"]]).unique()
+    names = bundled_gazetteer().look_up(keys)
+    places = load_atlas().places[names["place"]].with_columns(keys.gather(names["query"]))
     areas = places.filter(pl.col("kind").is_in(["region", "country"]))
     return (
         pairs.select("key", "next_key")

@@ -11,11 +11,11 @@ from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.places.atlas import load_atlas
-from isogloss.places.gazetteer import Source, all_names, wider_names
+from isogloss.places.gazetteer import Source, bundled_gazetteer, wider_names
 from isogloss.places.lexicon import lexicon, with_frequencies
-from isogloss.places.ranker import learned_names
+from isogloss.stats.splits import mix
 from isogloss.text import characters as chars
-from isogloss.text.tokens import CAPITALS, HASHTAG, LOWER, TITLE, WORD, Tokens, mix
+from isogloss.text.tokens import CAPITALS, HASHTAG, LOWER, TITLE, WORD, Tokens
 
 _SLOTS = 1 << 21
 _PREFIX_SLOTS = 1 << 23
@@ -64,7 +64,7 @@ def _build() -> NameIndex:
 
 
 def _searched_names() -> pl.DataFrame:
-    names = pl.concat([all_names(), learned_names()])
+    names = bundled_gazetteer().names
     source, size, key = pl.col("source"), pl.col("population"), pl.col("key")
     names = names.hstack(load_atlas().places.select("population", "kind")[names["place"]]).filter(
         (source == Source.MAIN) | (size >= 50_000), source != Source.FLAG
@@ -216,7 +216,7 @@ def _scan(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> NDArra
     for row in range(len(offsets) - 1):
         token = offsets[row]
         while token < offsets[row + 1]:
-            name, start, end, after = -1, np.int64(starts[token]), np.int64(ends[token]), token + 1
+            name, start, end, after = -1, int(starts[token]), int(ends[token]), token + 1
             if kinds[token] == HASHTAG:
                 name, start, end = _in_hashtag(characters, start, end, facts[2], table, common)
             elif kinds[token] == WORD:

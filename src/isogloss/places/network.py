@@ -1,13 +1,15 @@
 """The small learned scorer behind the profile reader and the mention finder."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
+
+from isogloss.places.columns import Array
 
 
 @dataclass(frozen=True)
@@ -31,17 +33,27 @@ class Network:
         save_file(self.layers, stem.with_suffix(".safetensors"))
         self.cues.write_parquet(stem.with_suffix(".parquet"), compression_level=19)
 
-    def score(self, features: NDArray[np.float32], cues: pl.DataFrame) -> NDArray[Any]:
-        """Return log-odds, shape (items,), from features (features, items) and a cue per slot."""
+    def score(self, features: NDArray[np.float32]) -> Array:
+        """Return log-odds, shape (items,), from features (features, items). Add `cue_scores`."""
         layers = self.layers
         hidden = layers["hidden"] @ features
         hidden += layers["hidden_bias"][:, None]
         scores = layers["output"] @ np.maximum(hidden, 0, out=hidden) + layers["direct"] @ features
-        for slot in cues:
-            known = self.cues.filter(slot=slot.name)
-            scores += (
-                slot.replace_strict(known["cue"], known["weight"], default=0.0)
-                .fill_null(0)
-                .to_numpy()
-            )
         return np.asarray(scores + layers["bias"], dtype=np.float64)
+
+    def cue_scores(self, cues: pl.DataFrame) -> Array:
+        """Return the summed weights of each row's cues. Each column is a slot."""
+        scores = np.zeros(cues.height)
+        for slot in cues:
+            known, weights = self._slots[slot.name]
+            scores += weights[
+                slot.cast(known, strict=False).to_physical().fill_null(len(weights) - 1)
+            ]
+        return scores
+
+    @cached_property
+    def _slots(self) -> dict[str, tuple[pl.Enum, Array]]:
+        return {
+            slot: (pl.Enum(known["cue"]), np.append(known["weight"], 0))
+            for (slot,), known in self.cues.partition_by("slot", as_dict=True).items()
+        }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from isogloss.places.distance import KM_PER_DEGREE, Floats
 
 STEPS_PER_DEGREE = 1000
 _CELLS_PER_DEGREE = 2
+# A prepared polygon builds its index on first use, which is not safe from two threads.
+_prepared_in_use = Lock()
 
 Shapes = NDArray[Any]
 
@@ -66,15 +69,12 @@ class Outlines:
     def holding(self, lat: Floats, lon: Floats, *, reach_km: float) -> NDArray[np.int64]:
         """Return the area of each point, shape (points,): the nearest within reach, or else -1."""
         found = np.full(len(lat), -1, dtype=np.int64)
-        tree, area_of_part = self._parts
+        tree, area_of_part, sizes = self._parts
         points, parts = self._parts_in_cell(lat, lon)
-        # Fresh copies, as a prepared polygon must not be shared between threads.
-        used, copy_of = np.unique(parts, return_inverse=True)
-        prepared = shapely.force_2d(tree.geometries[used])
-        shapely.prepare(prepared)
-        inside = shapely.intersects_xy(prepared[copy_of], lon[points], lat[points])
+        with _prepared_in_use:
+            inside = shapely.intersects_xy(tree.geometries[parts], lon[points], lat[points])
         # Where areas overlap, the smallest is written last and so wins.
-        order = np.argsort(-shapely.area(prepared)[copy_of[inside]], kind="stable")
+        order = np.argsort(-sizes[parts[inside]], kind="stable")
         found[points[inside][order]] = area_of_part[parts[inside][order]]
         outside = np.flatnonzero(found < 0)
         if reach_km and len(outside):
@@ -87,9 +87,10 @@ class Outlines:
         return found
 
     @cached_property
-    def _parts(self) -> tuple[shapely.STRtree, NDArray[np.int64]]:
+    def _parts(self) -> tuple[shapely.STRtree, NDArray[np.int64], Floats]:
         parts, area_of_part = shapely.get_parts(self.shapes, return_index=True)
-        return shapely.STRtree(parts), area_of_part
+        shapely.prepare(parts)
+        return shapely.STRtree(parts), area_of_part, shapely.area(parts)
 
     def _parts_in_cell(self, lat: Floats, lon: Floats) -> tuple[NDArray[Any], NDArray[Any]]:
         # Asking the tree once per grid cell spares making a geometry for every point.

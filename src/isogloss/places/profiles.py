@@ -1,34 +1,51 @@
 """Reading the free text of a profile's location field."""
 
+from functools import partial
+
+import numpy as np
 import polars as pl
 
+from isogloss.parallel import map_batches
 from isogloss.places.atlas import Atlas
+from isogloss.places.columns import ranges
 from isogloss.places.coordinates import written_points
 from isogloss.places.points import resolve_points
-from isogloss.places.ranker import rank_places
+from isogloss.places.ranker import profile_ranker
 from isogloss.places.readings import READING_SCHEMA, as_readings
+from isogloss.progress import track
 
 PLAUSIBLE = 0.005
-_BATCH_STRINGS = 50_000
+_BATCH_STRINGS = 10_000
 
 
 def read_profiles(strings: pl.Series, atlas: Atlas, *, floor: float = PLAUSIBLE) -> pl.DataFrame:
     """Return every reading of at least `floor` weight, in row order and likeliest first."""
-    texts = strings.cast(pl.String).to_frame("text").with_row_index("row")
-    distinct = texts["text"].drop_nulls().unique(maintain_order=True)
-    batches = [
-        _read_distinct(distinct.slice(start, _BATCH_STRINGS), atlas, floor)
-        for start in range(0, len(distinct), _BATCH_STRINGS)
-    ]
-    if not batches:
+    distinct, number = distinct_strings(strings)
+    readings = read_distinct(distinct, atlas, floor)
+    stops = np.cumsum(np.bincount(readings["row"], minlength=len(distinct)))
+    row, reading = ranges(np.append(0, stops)[number], stops[number])
+    return readings[reading].with_columns(row=pl.Series(row, dtype=pl.UInt32))
+
+
+def distinct_strings(strings: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Return the distinct strings in order of appearance, and each string's position among them."""
+    strings = strings.cast(pl.String).fill_null("")
+    distinct = strings.unique(maintain_order=True)
+    return distinct, strings.cast(pl.Enum(distinct)).to_physical()
+
+
+def read_distinct(strings: pl.Series, atlas: Atlas, floor: float = PLAUSIBLE) -> pl.DataFrame:
+    if strings.is_empty():
         return READING_SCHEMA.to_frame()
-    return texts.join(pl.concat(batches), on="text", maintain_order="left_right").drop("text")
-
-
-def _read_distinct(strings: pl.Series, atlas: Atlas, floor: float) -> pl.DataFrame:
+    starts = range(0, len(strings), _BATCH_STRINGS)
+    rank = partial(profile_ranker().rank, floor=floor)
+    batches = map_batches(rank, (strings.slice(start, _BATCH_STRINGS) for start in starts))
+    named = pl.concat(
+        ranked.with_columns(pl.col("row") + start)
+        for start, ranked in zip(starts, track(batches, "Reading places", len(starts)), strict=True)
+    )
     points = written_points(strings)
     exact = resolve_points(points["lat"], points["lon"], atlas)
     exact = exact.with_columns(row=points["row"].gather(exact["row"]))
-    named = rank_places(strings, floor).filter(~pl.col("row").is_in(exact["row"].implode()))
-    readings = pl.concat([as_readings(named, atlas), exact])
-    return readings.with_columns(text=strings.gather(readings["row"])).drop("row")
+    named = named.filter(~pl.col("row").is_in(exact["row"].implode()))
+    return as_readings(named, atlas).merge_sorted(exact, "row")

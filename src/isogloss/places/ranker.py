@@ -8,51 +8,60 @@ import polars as pl
 from isogloss.places.atlas import DATA
 from isogloss.places.candidates import Candidates, find_candidates
 from isogloss.places.features import describe
+from isogloss.places.gazetteer import Gazetteer, bundled_gazetteer
 from isogloss.places.network import Network
 from isogloss.places.words import COMMA, EDGE
 
 PROFILE_NETWORK = DATA / "profiles"
-LEARNED_NAMES = DATA / "learned_names.parquet"
 
 
-def rank_places(strings: pl.Series, floor: float) -> pl.DataFrame:
-    """Return `row`, `place` and `weight` for weights of at least `floor`, likeliest first."""
-    candidates = find_candidates(strings, learned_names())
-    table = candidates.table.select("row", "place")
-    if table.is_empty():
-        return table.with_columns(weight=pl.lit(0.0))
-    odds = np.exp(np.minimum(_network().score(describe(candidates), cues(candidates)), 60))
-    row = table["row"].to_numpy()
-    # Naming no place has odds of one.
-    weights = odds / (1 + np.bincount(row, odds))[row]
-    return (
-        table.with_columns(weight=weights)
-        .filter(weights >= floor / 4)
-        .group_by("row", "place")
-        .agg(pl.col("weight").sum())
-        .filter(pl.col("weight") >= floor)
-        .sort("row", -pl.col("weight"), "place")
-    )
+class Ranker:
+    def __init__(self, gazetteer: Gazetteer, network: Network) -> None:
+        self._gazetteer = gazetteer
+        self._network = network
 
-
-def cues(candidates: Candidates) -> pl.DataFrame:
-    """Return each candidate's name, that name with its place, and the words on either side."""
-    spans, table, word = candidates.spans, candidates.table, candidates.words["word"]
-    around = spans.select(
-        name="key",
-        previous=pl.when(pl.col("before") < COMMA).then(word.shift(1).gather(spans["first"])),
-        following=pl.when(pl.col("after") < EDGE).then(word.shift(-1).gather(spans["last"])),
-    )
-    return around[table["span"]].with_columns(
-        table.select(reading=pl.format("{} {}", "key", "place"))
-    )
+    def rank(self, strings: pl.Series, floor: float) -> pl.DataFrame:
+        """Return `row`, `place` and `weight` for weights of at least `floor`, likeliest first."""
+        candidates = find_candidates(strings, self._gazetteer)
+        table, network = candidates.table, self._network
+        found = pl.DataFrame({"row": table["row"], "place": table["place"]})
+        if found.is_empty():
+            return found.with_columns(weight=pl.lit(0.0))
+        scores = network.score(describe(candidates)) + network.cue_scores(place_cues(candidates))
+        scores += network.cue_scores(span_cues(candidates))[table["span"]]
+        odds = np.exp(np.minimum(scores, 60))
+        # Naming no place has odds of one.
+        weights = odds / (1 + np.bincount(table["row"], odds))[table["row"]]
+        return (
+            found.with_columns(weight=weights)
+            .filter(weights >= floor / 4)
+            .group_by("row", "place")
+            .agg(pl.col("weight").sum().round(12))
+            .filter(pl.col("weight") >= floor)
+            .sort("row", -pl.col("weight"), "place")
+        )
 
 
 @cache
-def learned_names() -> pl.DataFrame:
-    return pl.read_parquet(LEARNED_NAMES)
+def profile_ranker() -> Ranker:
+    return Ranker(bundled_gazetteer(), Network.read(PROFILE_NETWORK))
 
 
-@cache
-def _network() -> Network:
-    return Network.read(PROFILE_NETWORK)
+def span_cues(candidates: Candidates) -> pl.DataFrame:
+    """Return each span's name and the words on either side of it."""
+    spans, words = candidates.spans, candidates.words
+    return pl.select(
+        name=candidates.keys,
+        previous=pl.when(pl.Series(spans["before"] < COMMA)).then(
+            words.shift(1).gather(spans["first"])
+        ),
+        following=pl.when(pl.Series(spans["after"] < EDGE)).then(
+            words.shift(-1).gather(spans["last"])
+        ),
+    )
+
+
+def place_cues(candidates: Candidates) -> pl.DataFrame:
+    """Return each candidate's place and how it is named, as "LA" and "Los Angeles" differ."""
+    table = candidates.table
+    return pl.DataFrame({"reading": table["place"] * 10 + table["source"]}).cast(pl.String)

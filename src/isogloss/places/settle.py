@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from isogloss.places.atlas import Atlas
+from isogloss.places.columns import Array
 from isogloss.places.usage import usual_shares
 
 _SURE = 0.9
@@ -26,49 +27,64 @@ def settle(
     the order of the readings do not change. Split rows have no vote, so a thousand profiles that
     say "Georgia" leave it as split as one does.
     """
-    weight = pl.col("weight")
+    if readings.is_empty():
+        return readings
+    row, weight = readings["row"].to_numpy(), readings["weight"].to_numpy()
+    voices = np.ones(len(row)) if authors is None else authors.to_numpy()[row]
     countries, regions = usual_shares(atlas)
-    table = (
-        readings.select("row", "country", "region", "weight")
-        .with_columns(authors=1 if authors is None else authors.gather(readings["row"]))
-        .join(countries, on="country", how="left", maintain_order="left")
-        .join(regions, on=["country", "region"], how="left", maintain_order="left")
-        .with_columns(world=0, total=weight.sum().over("row"))
+    country, region = (
+        _numbers(readings, countries, "country"),
+        _numbers(readings, regions, "region"),
     )
-    lift = _lift(table, "world", "country", "of_world") * _lift(
-        table, "country", "region", "of_country"
-    )
-    lifted = table.with_columns(weight * lift.clip(*_LIFTS))
-    settled = (weight / weight.sum().over("row") * pl.col("total")).fill_nan(0).round(9)
-    return readings.with_columns(lifted.select(settled))
+    world = np.zeros(countries.height, dtype=np.int64)
+    lift = np.ones(len(row))
+    for area, usual, parent in (
+        (country, countries["of_world"], world),
+        (region, regions["of_country"], _numbers(regions, countries, "country")),
+    ):
+        known = area >= 0
+        if known.any():
+            lift[known] *= _lift(
+                row[known], area[known], weight[known], voices[known], usual.to_numpy(), parent
+            )
+    lifted = weight * np.clip(lift, *_LIFTS)
+    scale = np.bincount(row, weight) / np.maximum(np.bincount(row, lifted), 1e-300)
+    return readings.with_columns(weight=lifted * scale[row])
 
 
-def _lift(table: pl.DataFrame, whole: str, part: str, usual: str) -> pl.Series:
-    """Return how much more often than usual other authors name each reading's `part` of `whole`."""
-    weight, share = pl.col("weight"), pl.col(usual)
-    vote = weight * ((weight.sum().over("row", whole, part) >= _SURE) & share.is_not_null())
-    votes = table.with_columns(own=vote, all=vote * pl.col("authors"))
-    tally = votes.group_by(whole, part).agg(pl.col("all").sum().round(6), share.first())
-    prior = _prior_authors(tally.filter(pl.col("all") > 0).sort(whole, part), whole, usual)
-
-    def others(*area: str) -> pl.Expr:
-        return (pl.col("all").sum().over(*area) - pl.col("own").sum().over("row", *area)).clip(0)
-
-    seen = others(whole, part) + prior * share + _STRAY_VOTES
-    expected = (others(whole) + prior) * share + _STRAY_VOTES
-    return votes.select((seen / expected).fill_null(1)).to_series()
+def _numbers(table: pl.DataFrame, areas: pl.DataFrame, level: str) -> Array:
+    numbers = table[level].cast(pl.Enum(areas[level]), strict=False).to_physical()
+    return numbers.cast(pl.Int64).fill_null(-1).to_numpy()
 
 
-def _prior_authors(tally: pl.DataFrame, whole: str, usual: str) -> float:
+def _lift(
+    row: Array, area: Array, weight: Array, voices: Array, usual: Array, parent: Array
+) -> Array:
+    """Return how much more often than usual other authors name each area, within its parent."""
+
+    def within_row(groups: Array, values: Array) -> Array:
+        _, pair = np.unique(row.astype(np.int64) << 32 | groups, return_inverse=True)
+        return np.bincount(pair, values)[pair]
+
+    own = within_row(area, weight)
+    vote = weight * (own >= _SURE)
+    votes = np.bincount(area, vote * voices, len(usual))
+    totals = np.bincount(parent, votes)
+    prior = _prior_authors(votes[votes > 0], usual[votes > 0], totals[totals > 0])
+    seen = votes[area] - own * (own >= _SURE) + prior * usual[area]
+    expected = (totals[parent[area]] - within_row(parent[area], vote) + prior) * usual[area]
+    return np.asarray((seen + _STRAY_VOTES) / (expected + _STRAY_VOTES))
+
+
+def _prior_authors(votes: Array, usual: Array, totals: Array) -> float:
     """Weigh each choice by its Dirichlet-multinomial likelihood: a local collection favours few."""
-    totals = tally.group_by(whole, maintain_order=True).agg(pl.col("all").sum())["all"]
+
+    def log_rising(base: Array, steps: Array) -> float:
+        return sum(map(lgamma, (base + steps).tolist())) - sum(map(lgamma, base.tolist()))
+
     fits = np.array(
         [
-            sum(lgamma(prior) - lgamma(prior + total) for total in totals)
-            + sum(
-                lgamma(prior * share + votes) - lgamma(prior * share)
-                for votes, share in tally.select("all", usual).rows()
-            )
+            log_rising(prior * usual, votes) - log_rising(np.full(len(totals), prior), totals)
             for prior in _PRIOR_AUTHORS
         ]
     )

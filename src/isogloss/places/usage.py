@@ -1,7 +1,7 @@
 """Where authors usually are: by population, and by how much each country posts."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 
 import polars as pl
 
@@ -20,6 +20,7 @@ def log_usage(country: pl.Expr) -> pl.Expr:
     return country.replace_strict(_log_rates(), default=0.0, return_dtype=pl.Float64)
 
 
+@lru_cache(maxsize=4)
 def usual_shares(atlas: Atlas) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return each country's share `of_world` authors, and each region's share `of_country`."""
     people = pl.col("population").clip(10_000)

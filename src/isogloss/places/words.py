@@ -15,20 +15,18 @@ _NAME_WORDS = 5
 _SPACED_LETTERS = 16
 _ADDRESS = r"(?i)https?://\S+|www\.\S+|\S*@\w+\S*|\S+\.(com|org|net|tv|ly|gg|io)\b\S*"
 _SEAM = "\x01"
+_NOT_WORD = r"[^\p{L}\p{M}\p{Han}0-9\p{Regional_Indicator}🏴]"
 
 
 def split_words(strings: pl.Series) -> pl.DataFrame:
     """Return a row per word: `row`, plain `word`, `case`, and the gaps `before` and `after` it."""
-    text = (
-        unstyle(pl.col("text").str.head(MAX_CHARACTERS))
-        .str.replace_all(_ADDRESS, "|")
-        .str.replace_all(r"(\p{Ll})(\p{Lu})", f"${{1}}{_SEAM}${{2}}")
-    )
+    text = pl.col("text")
     piece, gap, written = pl.col("piece"), pl.col("gap"), pl.col("written")
     pieces = (
-        strings.to_frame("text")
+        _prepared(strings)
+        .to_frame("text")
         .with_row_index("row")
-        .select("row", piece=text.str.extract_all(f"(?s).*?(?:{WORD})").list.head(MAX_WORDS))
+        .select("row", piece=text.str.extract_all(f"{_NOT_WORD}*(?:{WORD})").list.head(MAX_WORDS))
         .explode("piece")
         .drop_nulls()
     )
@@ -46,6 +44,15 @@ def split_words(strings: pl.Series) -> pl.DataFrame:
         .with_columns(after=pl.col("before").shift(-1, fill_value=EDGE))
         .cast(dict.fromkeys(["case", "before", "after"], pl.Int8))
     )
+
+
+def _prepared(strings: pl.Series) -> pl.Series:
+    """Drop styling and addresses, and mark the seams of "AustinTX". Most strings need neither."""
+    strings = strings.str.head(MAX_CHARACTERS)
+    unusual = strings.str.contains(r"[^ ,A-Za-z0-9/|-]|[a-z][A-Z]").arg_true()
+    text = unstyle(pl.lit(strings.gather(unusual))).str.replace_all(_ADDRESS, "|")
+    seamed = text.str.replace_all(r"(\p{Ll})(\p{Lu})", f"${{1}}{_SEAM}${{2}}")
+    return strings.scatter(unusual, pl.select(seamed).to_series())
 
 
 def _case(written: pl.Expr) -> pl.Expr:
@@ -82,11 +89,20 @@ def list_spans(words: pl.DataFrame) -> pl.DataFrame:
     keys, spelled_out = words["word"], is_letter
     spans = []
     for length in range(1, _SPACED_LETTERS + 1):
-        spans.append(pl.DataFrame({"first": first, "last": last, "key": keys}))
+        spans.append((first, last, keys))
         goes_on = joins_next[last] & (spelled_out | (length < _NAME_WORDS))
         if not goes_on.any():
             break
         first, last = first[goes_on], last[goes_on] + 1
-        keys = keys.filter(goes_on) + words["word"].gather(last)
+        keys = pl.select(
+            pl.concat_str(keys.filter(goes_on), words["word"].gather(last))
+        ).to_series()
         spelled_out = spelled_out[goes_on] & is_letter[last]
-    return pl.concat(spans)
+    firsts, lasts, all_keys = zip(*spans, strict=True)
+    return pl.DataFrame(
+        {
+            "first": np.hstack(firsts),
+            "last": np.hstack(lasts),
+            "key": pl.concat(all_keys, rechunk=True),
+        }
+    )

@@ -10,7 +10,7 @@ import typer
 from isogloss.cli.console import progress_bars, say
 from isogloss.errors import IsoglossError, IsoglossWarning
 
-COMMANDS = ("analyze", "demo", "convert", "geocode", "locate", "sentiment", "topics")
+COMMANDS = ("analyze", "demo", "convert", "geocode", "locate", "sentiment", "topics", "evaluate")
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for name in COMMANDS:

@@ -1,4 +1,4 @@
-"""Temperature scaling (Guo et al. 2017): one number that makes a softmax as sure as it is right."""
+"""Temperature scaling: one number that makes a softmax as sure as it is right."""
 
 from typing import Any
 
@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from isogloss.stats.softmax import softmax
 
-_OPTIONS = np.geomspace(0.5, 4, 40, dtype=np.float32)
+_OPTIONS = np.geomspace(1 / 4, 4, 49, dtype=np.float32)
 
 
-def best_temperature(scores: NDArray[Any], targets: NDArray[Any]) -> float:
-    """Return the divisor of held-out scores that makes their targets likeliest.
+def brier_temperature(scores: NDArray[Any], answers: NDArray[Any], truth: NDArray[Any]) -> float:
+    """Return the divisor of held-out scores that gives the answers the best Brier score.
 
-    Both are (rows, classes). A row of `targets` may divide among several classes.
+    `scores` is (rows, classes), `answers` (classes, answers) says how each class divides among
+    the answers, and `truth` is (rows, answers). Log loss would let a few surprises blunt them all.
     """
-    fits = [np.log((softmax(scores / t) * targets).sum(axis=1) + 1e-6).sum() for t in _OPTIONS]
-    return float(_OPTIONS[np.argmax(fits)])
+    errors = [np.square(softmax(scores / t) @ answers - truth).sum() for t in _OPTIONS]
+    return float(_OPTIONS[np.argmin(errors)])

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
 from isogloss.progress import track
-from isogloss.stats.temperature import best_temperature
+from isogloss.stats.temperature import brier_temperature
 from isogloss.tasks.locate.accuracy import MIN_CHECKED
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.locator import SIGNALS, Beliefs, Support
@@ -68,15 +68,18 @@ class PaperLocator(ABC):
         return np.asarray(np.any(list(self.informs.values()), axis=0))
 
     def _calibrate(self, nodes: Nodes, class_cells: csr_array) -> None:
-        """Choose the temperature at which held-out people's regions are likeliest."""
+        """Choose the temperature at which held-out people's regions are best foretold."""
         held = nodes.held_out[self._informed()[nodes.held_out]]
         # People with no posts get no answers, so they count only where too few others do.
         rows = held[held < nodes.rows]
         held = (rows if len(rows) >= _ENOUGH_ROWS else held)[: 5 * BLOCK_ROWS]
         if len(held) >= MIN_CHECKED:
             regions = self.problem.cells.region_shares
-            right = (nodes.homes[held] @ regions) @ (class_cells @ regions).T
-            self.temperature = best_temperature(self._scores(held), right.toarray())
+            regions = regions[:, np.unique((nodes.homes @ regions).indices)]
+            answers, truth = (
+                (part @ regions).toarray() for part in (class_cells, nodes.homes[held])
+            )
+            self.temperature = brier_temperature(self._scores(held), answers, truth)
 
     @abstractmethod
     def _scores(self, nodes: Rows) -> Floats:

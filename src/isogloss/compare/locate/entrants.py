@@ -1,0 +1,61 @@
+"""The methods to compare, each with those of the settings that it has."""
+
+from collections.abc import Mapping, Sequence
+from inspect import signature
+from typing import Any
+
+from isogloss.errors import IsoglossError
+from isogloss.output import StrPath
+from isogloss.places.atlas import Atlas
+from isogloss.tasks.locate import Locating
+from isogloss.tasks.locate.methods import Settings, method_class
+
+SAVED = "model"  # what --model is called in the tables
+
+
+def listed(given: str | Sequence[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
+
+
+class Entrants:
+    def __init__(
+        self,
+        atlas: Atlas,
+        methods: str | Sequence[str] | None,
+        setting: Settings,
+        model: StrPath | None,
+        **shared: Any,
+    ) -> None:
+        """`shared` are the keywords of `Locating` that every method gets."""
+        self._atlas, self._model, self._shared = atlas, model, shared
+        named = [name.strip() for names in listed(methods) for name in names.split(",")]
+        self.methods = list(dict.fromkeys(named or ([] if model else ["fused"])))
+        self.names = self.methods + ([SAVED] if model else [])
+        pairs = (
+            setting.items()
+            if isinstance(setting, Mapping)
+            else (pair.partition("=")[::2] for pair in listed(setting))
+        )
+        self._settings = {name.strip().replace("-", "_"): value for name, value in pairs}
+
+    def check(self, also: Sequence[str] = ()) -> None:
+        """Refuse now what would fail after long work, and any setting that would be ignored."""
+        methods = list(dict.fromkeys([*self.methods, *also]))
+        taken = {setting for method in methods for setting in self._settings_of(method)}
+        for setting in self._settings.keys() - taken:
+            raise IsoglossError(
+                f"--setting {setting}: not a setting of {' or '.join(methods) or 'a saved model'}. "
+                "Leave it out, or add its method with --method."
+            )
+        for name in [*self.names, *also]:
+            self.make(name)
+
+    def _settings_of(self, method: str) -> dict[str, Any]:
+        own = signature(method_class(method)).parameters
+        return {name: value for name, value in self._settings.items() if name in own}
+
+    def make(self, name: str, **overriding: Any) -> Locating:
+        if name == SAVED and self._model:
+            return Locating(self._atlas, model=self._model, **self._shared)
+        setting = self._settings_of(name) | overriding
+        return Locating(self._atlas, method=name, setting=setting, **self._shared)

@@ -1,0 +1,75 @@
+"""Which posts are kept for the test. An author is never on both sides."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from isogloss.errors import IsoglossError, check_choice, warn
+from isogloss.posts import Posts
+from isogloss.stats.splits import draws
+
+SPLITS = ("author", "time")
+TEST_SHARE = 0.2
+_PARTS = ("train", "training", "dev", "val", "valid", "validation", "test")
+
+
+@dataclass(frozen=True)
+class Split:
+    by: str = "author"
+    column: str | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("--split", self.by, SPLITS)
+        if self.column and self.by != "author":
+            raise IsoglossError(f"--split {self.by}: --split-column already splits. Give only one.")
+
+    def mark(self, posts: Posts) -> tuple[Posts, pl.Series | None]:
+        """Return the posts to use, and whether each is a test post; or None, if test authors are
+        to be drawn with `draw` once it is known who has a label."""
+        if self.column:
+            return posts, _named(posts, self.column)
+        return _later(posts) if self.by == "time" else (posts, None)
+
+    def draw(self, authors: pl.Series) -> pl.Series:
+        """Return the test authors among distinct labelled ones."""
+        # Methods draw their own folds from the same names, so this draw must differ from theirs.
+        order = np.argsort(draws("test " + authors, self.seed))
+        return authors.gather(order[: round(TEST_SHARE * len(authors))])
+
+
+def _named(posts: Posts, column: str) -> pl.Series:
+    part = pl.col(column).cast(pl.String).str.strip_chars().str.to_lowercase().replace("", None)
+    table = posts.table.select("author", part=part).collect()
+    strange = table.filter(~pl.col("part").is_in(_PARTS))
+    if strange.height:
+        raise IsoglossError(
+            f"--split-column {column}: has the value {strange['part'][0]}. Use train, dev and test."
+        )
+    table = table.with_columns(test=pl.col("part").eq_missing("test"))
+    divided = table.filter(pl.col("test").n_unique().over("author") > 1)["author"].n_unique()
+    if divided:
+        warn(
+            f"--split-column {column}: {divided:,} authors have posts both in test and outside it. "
+            "None of their labels is used for training."
+        )
+    return table["test"]
+
+
+def _later(posts: Posts) -> tuple[Posts, pl.Series]:
+    """Test on the authors who appear last, and drop what the others posted from then on."""
+    first = pl.min("created_at").over("author")
+    arrivals = posts.table.group_by("author").agg(pl.min("created_at")).collect()["created_at"]
+    arrivals = arrivals.drop_nulls().sort()
+    cut = arrivals[int((1 - TEST_SHARE) * len(arrivals))] if len(arrivals) else None
+    if cut is None or cut == arrivals[0]:
+        raise IsoglossError(
+            "--split time: the posts have no dates, or nearly all authors start at one moment. "
+            "Name the dates with --column created_at=NAME, or use --split author."
+        )
+    marks = posts.table.select(
+        test=(first >= cut).fill_null(False), past=(pl.col("created_at") < cut).fill_null(True)
+    ).collect()
+    kept = marks["test"] | marks["past"]
+    return Posts(posts.table.filter(pl.lit(kept)), int(kept.sum())), marks["test"].filter(kept)

@@ -11,7 +11,9 @@ Floats = NDArray[np.float64]
 
 def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
     """Return great-circle distances between points in degrees. The arguments broadcast."""
-    lat1, lon1, lat2, lon2 = (np.radians(degrees) for degrees in (lat1, lon1, lat2, lon2))
+    lat1, lon1, lat2, lon2 = (
+        np.radians(np.asarray(degrees)) for degrees in (lat1, lon1, lat2, lon2)
+    )
     haversine = (
         np.sin((lat2 - lat1) / 2) ** 2
         + np.cos(lat1) * np.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
@@ -24,7 +26,7 @@ def to_space(lat: ArrayLike, lon: ArrayLike) -> Floats:
 
     Straight lines between them have no seam at 180° and match short distances on the ground.
     """
-    lat, lon = np.radians(lat), np.radians(lon)
+    lat, lon = np.radians(np.asarray(lat)), np.radians(np.asarray(lon))
     directions = [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
     return np.asarray(EARTH_RADIUS_KM * np.column_stack(directions))
 

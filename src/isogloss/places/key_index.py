@@ -21,7 +21,10 @@ class KeyIndex:
         hashes = self._hashes(queries)
         order = np.argsort(hashes)  # searches in order stay in the processor's cache
         first = np.searchsorted(self._sorted, hashes[order])
-        stop = np.searchsorted(self._sorted, hashes[order] | self._row_bits, "right")
+        highest = hashes[order] | self._row_bits
+        present = self._sorted.take(first, mode="clip") <= highest
+        order, first = order[present], first[present]
+        stop = np.searchsorted(self._sorted, highest[present], "right")
         found, slots = ranges(first, stop)
         query, row = order[found], (self._sorted[slots] & self._row_bits).astype(np.int64)
         equal = queries.gather(query).eq_missing(self._keys.gather(row)).to_numpy()

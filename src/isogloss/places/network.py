@@ -11,6 +11,9 @@ from safetensors.numpy import load_file, save_file
 
 from isogloss.places.columns import Array
 
+# Products this small stay on one thread. The matrix library's own would fight those of the batches.
+_BLOCK_ITEMS = 32
+
 
 @dataclass(frozen=True)
 class Network:
@@ -35,11 +38,18 @@ class Network:
 
     def score(self, features: NDArray[np.float32]) -> Array:
         """Return log-odds, shape (items,), from features (features, items). Add `cue_scores`."""
-        layers = self.layers
-        hidden = layers["hidden"] @ features
-        hidden += layers["hidden_bias"][:, None]
-        scores = layers["output"] @ np.maximum(hidden, 0, out=hidden) + layers["direct"] @ features
-        return np.asarray(scores + layers["bias"], dtype=np.float64)
+        layers, (width, items) = self.layers, features.shape
+        weights = np.vstack([layers["hidden"], layers["direct"]])
+        whole = items - items % _BLOCK_ITEMS
+        blocks = features[:, :whole].reshape(width, -1, _BLOCK_ITEMS).transpose(1, 0, 2)
+        scores = []
+        for sums in (weights @ blocks, weights @ features[None, :, whole:]):
+            hidden = sums[:, :-1]
+            hidden += layers["hidden_bias"][:, None]
+            scores.append(
+                (layers["output"] @ np.maximum(hidden, 0, out=hidden) + sums[:, -1]).ravel()
+            )
+        return np.asarray(np.concatenate(scores) + layers["bias"], dtype=np.float64)
 
     def cue_scores(self, cues: pl.DataFrame) -> Array:
         """Return the summed weights of each row's cues. Each column is a slot."""

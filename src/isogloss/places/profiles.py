@@ -1,6 +1,6 @@
 """Reading the free text of a profile's location field."""
 
-from functools import partial
+from math import ceil
 
 import numpy as np
 import polars as pl
@@ -29,7 +29,7 @@ def read_profiles(strings: pl.Series, atlas: Atlas, *, floor: float = PLAUSIBLE)
 
 def distinct_strings(strings: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Return the distinct strings in order of appearance, and each string's position among them."""
-    strings = strings.cast(pl.String).fill_null("")
+    strings = strings.cast(pl.String).fill_null("").str.strip_chars()
     distinct = strings.unique(maintain_order=True)
     return distinct, strings.cast(pl.Enum(distinct)).to_physical()
 
@@ -37,15 +37,16 @@ def distinct_strings(strings: pl.Series) -> tuple[pl.Series, pl.Series]:
 def read_distinct(strings: pl.Series, atlas: Atlas, floor: float = PLAUSIBLE) -> pl.DataFrame:
     if strings.is_empty():
         return READING_SCHEMA.to_frame()
-    starts = range(0, len(strings), _BATCH_STRINGS)
-    rank = partial(profile_ranker().rank, floor=floor)
-    batches = map_batches(rank, (strings.slice(start, _BATCH_STRINGS) for start in starts))
-    named = pl.concat(
-        ranked.with_columns(pl.col("row") + start)
-        for start, ranked in zip(starts, track(batches, "Reading places", len(starts)), strict=True)
-    )
-    points = written_points(strings)
-    exact = resolve_points(points["lat"], points["lon"], atlas)
-    exact = exact.with_columns(row=points["row"].gather(exact["row"]))
-    named = named.filter(~pl.col("row").is_in(exact["row"].implode()))
-    return as_readings(named, atlas).merge_sorted(exact, "row")
+    size = ceil(len(strings) / ceil(len(strings) / _BATCH_STRINGS))
+    starts, ranker = range(0, len(strings), size), profile_ranker()
+
+    def read(start: int) -> pl.DataFrame:
+        batch = strings.slice(start, size)
+        points = written_points(batch)
+        exact = resolve_points(points["lat"], points["lon"], atlas)
+        exact = exact.with_columns(row=points["row"].gather(exact["row"]))
+        named = ranker.rank(batch, floor).filter(~pl.col("row").is_in(exact["row"].implode()))
+        readings = as_readings(named, atlas).merge_sorted(exact, "row")
+        return readings.with_columns(pl.col("row") + start)
+
+    return pl.concat(track(map_batches(read, starts), "Reading places", len(starts)), rechunk=True)

@@ -1,7 +1,5 @@
 """Which places in one string bear on each other, as Ontario does on one of the Londons."""
 
-from typing import Literal
-
 import numpy as np
 
 from isogloss.places.columns import Array, Columns, ranges
@@ -13,13 +11,12 @@ from isogloss.places.gazetteer import COUNTRY, REGION, TOWN
 NEARBY, IN_REGION, IN_COUNTRY, ECHO, COMPATRIOT = range(5)
 
 _QUALIFYING_TOWN_SIZE = 4.7
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def link(table: Columns, names: Columns) -> Columns:
     """Return `head` and `qualifier` (rows of `table`), and their `relation`.
 
-    `table` has `row`, `first`, `last` and `name`, which is a row of `names`.
+    `table` has `row`, `span`, `first`, `last` and `name`, which is a row of `names`.
     """
     name = table["name"]
     qualifies = (names["kind"] != TOWN) | (
@@ -28,13 +25,18 @@ def link(table: Columns, names: Columns) -> Columns:
     group = table["row"].astype(np.int64) * 256 + names["country"][name]
     qualifiers = np.flatnonzero(qualifies[name])
     qualifiers = qualifiers[np.argsort(group[qualifiers], kind="stable")]
-    groups = group[qualifiers]
-    # Most candidates have no qualifier from their country in their string, and are not searched.
-    possible = np.zeros(int(group.max(initial=0)) + 1, dtype=bool)
-    possible[groups] = True
-    heads = np.flatnonzero(possible[group])
-    found, at = ranges(*(np.searchsorted(groups, group[heads], side) for side in _SIDES))
-    head, outer = heads[found], qualifiers[at]
+    groups, spans = group[qualifiers], table["span"][qualifiers]
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    stops = np.append(starts[1:], len(groups))[: len(starts)]
+    run_of_group = np.full(int(group.max(initial=0)) + 1, -1, dtype=np.int32)
+    run_of_group[groups[starts]] = np.arange(len(starts))
+    heads = np.flatnonzero(run_of_group[group] >= 0)
+    run = run_of_group[group[heads]]
+    # Most candidates share their country only with other senses of their own words.
+    span = table["span"][heads]
+    others = (spans[starts][run] != span) | (spans[stops - 1][run] != span)
+    found, at = ranges(starts[run[others]], stops[run[others]])
+    head, outer = heads[others][found], qualifiers[at]
     apart = (table["last"][head] < table["first"][outer]) | (
         table["first"][head] > table["last"][outer]
     )

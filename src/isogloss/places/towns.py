@@ -11,6 +11,8 @@ from isogloss.places.distance import Floats, centre_of_population, to_space
 PEOPLE_PER_KM2 = 4500
 _SIZE_CLASSES = (0, 100_000, 1_000_000)
 _NEIGHBOURS = 4
+# Towns inside a place this large are taken for its neighbourhoods. It holds 400,000 people.
+_CITY_RADIUS_KM = 5.3
 
 
 def core_radius_km(population: NDArray[Any]) -> Floats:
@@ -36,16 +38,17 @@ class TownFinder:
     def find(self, points: pl.DataFrame) -> NDArray[np.int64]:
         """Return a town of each point's own country and region, or -1, shape (points,).
 
-        The largest town whose core holds the point wins, or else the closest for its size.
+        The largest city whose core holds the point wins, or else the town closest for its size.
         """
         positions = to_space(points["lat"], points["lon"])
         found = [(members, *tree.query(positions, _NEIGHBOURS)) for members, tree in self._trees]
         towns = np.hstack([members[index] for members, _, index in found])
         km = np.hstack([km for _, km, _ in found])
         radii = self._radii[towns]
-        remoteness = km / (3 + 2 * radii)
+        remoteness = km / (2 + 3 * radii)
         remoteness[self._areas[towns] != _area_keys(points)[:, None]] = np.inf
-        merit = np.where((km <= radii) & (remoteness <= 1), radii, -remoteness)
+        in_city = (km <= radii) & (radii >= _CITY_RADIUS_KM)
+        merit = np.where(in_city & (remoteness <= 1), radii, -remoteness)
         best = np.arange(len(towns)), merit.argmax(axis=1)
         return np.where(remoteness[best] <= 1, towns[best], -1)
 

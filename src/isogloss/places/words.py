@@ -33,7 +33,7 @@ def split_words(strings: pl.Series) -> pl.DataFrame:
     # Most pieces repeat, so each is examined once.
     kinds = (
         pieces.select(piece.unique())
-        .with_columns(written=piece.str.extract(f"({WORD})"))
+        .with_columns(written=piece.str.replace(f"^{_NOT_WORD}+", ""))
         .with_columns(gap=piece.str.strip_suffix(written))
         .select("piece", word=plain_word(written), case=_case(written), before=_gap(gap, written))
     )

@@ -17,6 +17,11 @@ from isogloss.read.values.dates import parse_dates
 ALPHABET = 'ab "\\/,;:{}[]\t\né中😀'
 
 
+def json_cells(keys, text):
+    fields = JsonFields(keys)
+    return fields.cells(fields.scan(text, last=True))
+
+
 def random_text(rng, alphabet=ALPHABET, longest=70):
     return "".join(rng.choices(alphabet, k=rng.randrange(longest)))
 
@@ -59,17 +64,17 @@ def test_json_fields_agree_with_the_json_module(seed):
         json.dumps(r, ensure_ascii=rng.random() < 0.5, indent=rng.choice([None, 1]))
         for r in records
     )
-    cells = JsonFields(["a", "bc"]).read(text.encode(), last=True).cells
+    cells = json_cells(["a", "bc"], text.encode())
     found = cells.select(pl.col("a", "bc").str.replace(f"(?s){NESTED}.*", NESTED)).rows()
     assert found == [(expected_cell(r, "a"), expected_cell(r, "b", "c")) for r in records]
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_damaged_json_line_never_hides_the_next(seed):
-    rng, fields = random.Random(seed), JsonFields(["a", "mark"])
+    rng = random.Random(seed)
     for _ in range(300):
         bad = damaged(rng, json.dumps({"a": random_value(rng), "b": random_value(rng)}).encode())
-        cells = fields.read(b'{"mark": 1}\n' + bad + b'\n{"mark": 2}\n{"mark": 3}', last=True).cells
+        cells = json_cells(["a", "mark"], b'{"mark": 1}\n' + bad + b'\n{"mark": 2}\n{"mark": 3}')
         assert cells["mark"].drop_nulls().to_list() == ["1", "2", "3"], bad
 
 
@@ -78,7 +83,8 @@ def test_any_bytes_can_be_scanned(seed):
     rng, fields = random.Random(seed), JsonFields(["a"])
     for _ in range(300):
         text = random_text(rng, ['{"a":', *'{}[]",:\\\n u1', "\\ud83d", "null"], 40).encode()
-        block = fields.read(text, last=rng.random() < 0.5)
+        block = fields.scan(text, last=rng.random() < 0.5)
+        assert fields.cells(block).height == len(block.records)
         assert block.lines_used == text[: block.bytes_used].count(b"\n")
 
 
@@ -163,12 +169,13 @@ def test_any_text_can_be_tried_as_a_date():
     ("piece", "records"), [(b"{}1", 2), (b"1\n", 1), (b'{"a":{"":{"":0}}}', 1)]
 )
 def test_the_densest_text_fits_the_scanners_arrays(piece, records):
-    assert JsonFields(["a"]).read(piece * 50_000, last=True).cells.height == records * 50_000
+    assert json_cells(["a"], piece * 50_000).height == records * 50_000
 
 
 @pytest.mark.parametrize("first", ["x^2 looks like zlib", ""])
 def test_a_first_cell_is_never_taken_for_a_files_signature(read, first):
-    assert JsonFields(["a"]).read(lines({"a": first}, {"a": "b"}).encode(), last=True).cells[
-        "a"
-    ].to_list() == [first, "b"]
+    assert json_cells(["a"], lines({"a": first}, {"a": "b"}).encode())["a"].to_list() == [
+        first,
+        "b",
+    ]
     assert read(f"text,id\n{first},1\nb,2\n")["text"] == [first, "b"]

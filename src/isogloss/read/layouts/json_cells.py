@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,7 +10,7 @@ from isogloss.read.cells import CUT_OFF, FAULT, LINE, PARENT
 from isogloss.read.layouts import json_value
 from isogloss.read.layouts.json_delimit import ABSENT, CELL_END, ROW_END, delimit
 from isogloss.read.layouts.json_paths import path_table
-from isogloss.read.layouts.json_scan import scan
+from isogloss.read.layouts.json_scan import Scan, scan
 from isogloss.read.limits import MAX_NESTING
 
 _FAULTS = {
@@ -23,12 +22,6 @@ _FAULTS = {
 }
 
 
-class Block(NamedTuple):
-    cells: pl.DataFrame  # LINE counts from 0
-    bytes_used: int
-    lines_used: int
-
-
 class JsonFields:
     """Reads the fields with these keys. Arrays stay JSON text, as do the objects in `objects`."""
 
@@ -37,9 +30,12 @@ class JsonFields:
         self._keeps_object = np.array([key in objects for key in self._keys])
         self._table = path_table(self._keys)
 
-    def read(self, text: bytes, *, last: bool) -> Block:
-        """Read the whole records in `text`. Unless it is the `last`, give what is left again."""
-        found = scan(text, *self._table, last=last)
+    def scan(self, text: bytes, *, last: bool) -> Scan:
+        """Find the whole records in `text`. Unless it is the `last`, give what is left again."""
+        return scan(text, *self._table, last=last)
+
+    def cells(self, found: Scan) -> pl.DataFrame:
+        """LINE counts from 0."""
         cells = pl.DataFrame({LINE: found.records["line"].astype(np.int64)})
         if found.records["state"].any():
             states = pl.Series(FAULT, found.records["state"].copy())
@@ -47,7 +43,7 @@ class JsonFields:
         if len(found.hits):
             columns = np.flatnonzero(np.bincount(found.hits[:, 0]))
             values = pl.read_csv(
-                delimit(text, found, columns, self._keeps_object),
+                delimit(found, columns, self._keeps_object),
                 has_header=False,
                 skip_lines=1,
                 schema={self._keys[field]: pl.String for field in columns},
@@ -59,12 +55,12 @@ class JsonFields:
                 encoding="utf8-lossy",
             )
             cells = cells.hstack(values)
-        return Block(cells, found.bytes_used, found.lines_used)
+        return cells
 
     def items(self, lists: pl.Series) -> pl.DataFrame:
         """Read cells that hold an object or an array of them. PARENT is each item's position."""
         lines = lists.fill_null("").str.replace_all("\n", " ", literal=True)
-        cells = self.read(lines.str.join("\n").item().encode(), last=True).cells
+        cells = self.cells(self.scan(lines.str.join("\n").item().encode(), last=True))
         return cells.rename({LINE: PARENT})
 
 

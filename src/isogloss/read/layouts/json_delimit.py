@@ -30,7 +30,7 @@ _HEX = np.array([int(chr(c), 16) if chr(c) in hexdigits else -(1 << 20) for c in
 _REPLACEMENT = 0xFFFD
 
 
-def delimit(text: bytes, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
+def delimit(scan: Scan, columns: Any, keeps_object: Any) -> bytes:
     """Write a row for each record, with the fields in `columns`.
 
     An empty line comes first, or polars would take a first cell such as "x^2" for compressed data.
@@ -42,8 +42,7 @@ def delimit(text: bytes, scan: Scan, columns: Any, keeps_object: Any) -> bytes:
         + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
     )
     out, hit_of = np.empty(room, np.uint8), np.full(len(keeps_object), -1)
-    data = np.frombuffer(text, np.uint8)
-    size = _delimit(data, scan.records, scan.hits, columns, keeps_object, hit_of, out)
+    size = _delimit(scan.data, scan.records, scan.hits, columns, keeps_object, hit_of, out)
     return out[:size].tobytes()
 
 

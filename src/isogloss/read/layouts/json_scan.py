@@ -33,6 +33,7 @@ RECORD = np.dtype([("state", np.int32), ("line", np.int32), ("hits_end", np.int3
 
 
 class Scan(NamedTuple):
+    data: Any  # (bytes,) the text, or nothing if no record in it was whole
     records: Any  # (records,) of RECORD; `line` counts from 0
     hits: Any  # (hits, 3): field, start, end
     bytes_used: int
@@ -49,7 +50,9 @@ def scan(text: bytes, paths: Any, fields: Any, *, last: bool) -> Scan:
     records, hits = np.empty(most_records + 1, RECORD), np.empty((most_hits + 1, 3), np.int32)
     levels = np.empty(MAX_NESTING, LEVEL)
     found, count, used, lines = _scan(data, last, paths, fields, records, hits, levels)
-    return Scan(records[:found], hits[:count], used, lines)
+    return Scan(
+        data if count else data[:0].copy(), records[:found].copy(), hits[:count].copy(), used, lines
+    )
 
 
 @kernel

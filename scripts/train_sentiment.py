@@ -16,7 +16,8 @@ from isogloss.text.tokens import EMOJI, tokenize
 
 # A lexicon cannot tell a test result from a feeling, so the n-grams decide for these.
 LEFT_TO_CONTEXT = ["positive", "negative"]
-# VADER reads an emoji by its name, and these names mislead or say nothing.
+# VADER reads an emoji by its name, and these names mislead or say nothing. Each counts double,
+# because the training tweets have no emoji, so no n-gram weight adds to its valence.
 EMOJI_VALENCES = {"😍🥰❤♥💕💖💙💚💜🎉🥳👏🙌👍": 0.7, "😊😁😀😃😄🤗": 0.6, "😂🤣🔥💪🙏": 0.2} | {
     "😡🤬😠🖕🤮🤢💔👎": -0.7,
     "😢😞😔😩😫😒🙄😤😱😰🤒🤕": -0.5,
@@ -46,7 +47,7 @@ def vader_lexicon() -> Lexicon:
     vader = SentimentIntensityAnalyzer()
     valences = {word: value / 4 for word, value in vader.lexicon.items()}
     valences |= {e: vader.polarity_scores(name)["compound"] for e, name in vader.emojis.items()}
-    valences |= {emoji: value for group, value in EMOJI_VALENCES.items() for emoji in group}
+    valences |= {emoji: 2 * value for group, value in EMOJI_VALENCES.items() for emoji in group}
     negators = [*NEGATE, "no"]
     words = [word for word, value in valences.items() if value and word not in LEFT_TO_CONTEXT]
     tokens = tokenize(pl.Series(negators + words))

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from isogloss.api.locate import locate
     from isogloss.api.sentiment import sentiment
     from isogloss.api.topics import topics
+    from isogloss.api.train import train
 
 __all__ = [
     "IsoglossError",
@@ -26,6 +27,7 @@ __all__ = [
     "locate",
     "sentiment",
     "topics",
+    "train",
 ]
 
 

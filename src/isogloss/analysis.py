@@ -16,9 +16,8 @@ from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.read import Collection
 from isogloss.report import render_report
-from isogloss.tasks.locate import Locating
+from isogloss.tasks.locate import UNTRAINED, Locating
 from isogloss.tasks.locate.evidence import EvidenceCollector, TextCounts
-from isogloss.tasks.locate.fused import MIN_LABELS
 from isogloss.tasks.locate.roster import Roster
 from isogloss.tasks.sentiment import SentimentScorer
 from isogloss.tasks.topics import WORDS_SCHEMA, discover_topics
@@ -151,10 +150,7 @@ def _cautions(run: dict[str, Any]) -> list[str]:
         == "posts",
         f"There are fewer than {MIN_AUTHORS} authors, so every figure is withheld.": run["authors"]
         < MIN_AUTHORS,
-        f"Fewer than {MIN_LABELS} authors have a geotag or a clear profile location, so the locator "
-        "was not trained and its accuracy is not known. Built-in weights were used.": not run[
-            "locator"
-        ]["trained"],
+        UNTRAINED: not run["locator"]["trained"],
         "The input has no dates, so there are no figures by period.": dates["first"] is None,
         f"{dates['stray_posts']:,} posts are dated far from the rest. They count in totals, and in "
         "no period.": dates["stray_posts"] > 0,

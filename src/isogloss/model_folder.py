@@ -16,12 +16,25 @@ FORMAT_VERSION = 1
 SETTINGS, ARRAYS, CARD = "model.json", "arrays.safetensors", "README.md"
 
 
+def check_replaceable(folder: StrPath) -> None:
+    """Refuse a folder in which the card would replace some other README."""
+    if Path(folder, CARD).exists() and not Path(folder, SETTINGS).exists():
+        raise IsoglossError(
+            f"{folder}: has a {CARD} that is not a model's. Choose another with -o."
+        )
+
+
 @dataclass(frozen=True)
 class ModelFolder:
     task: str
     method: str
     settings: dict[str, Any]
     arrays: dict[str, NDArray[Any]]
+
+    def part(self, name: str) -> dict[str, NDArray[Any]]:
+        """Return the arrays stored as `name`.KEY, by KEY."""
+        prefix = f"{name}."
+        return {k.removeprefix(prefix): v for k, v in self.arrays.items() if k.startswith(prefix)}
 
     def save(self, folder: StrPath, card: str) -> None:
         header = {"format_version": FORMAT_VERSION, "task": self.task, "method": self.method}

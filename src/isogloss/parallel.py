@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -20,7 +21,8 @@ def map_batches(function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]
     Threads suffice, because polars and the compiled kernels release the interpreter lock.
     """
     workers = min(pl.thread_pool_size(), MAX_WORKERS)
-    with ThreadPoolExecutor(workers) as pool:
+    # Matrix products that each start threads of their own would fight over the same cores.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[R]] = deque()
         for batch in batches:
             pending.append(pool.submit(function, batch))

@@ -5,15 +5,16 @@ from typing import Unpack
 
 import polars as pl
 
-from isogloss.errors import IsoglossError, check_choice
+from isogloss.errors import IsoglossError, check_choice, warn
 from isogloss.output import StrPath, table_output
 from isogloss.places.atlas import load_atlas
 from isogloss.places.levels import LEVELS
 from isogloss.read import ReadOptions, Source, check_outputs, read_posts
-from isogloss.tasks.locate import Locating
+from isogloss.tasks.locate import UNTRAINED, Locating
 from isogloss.tasks.locate.accuracy import DEFAULT_CONFIDENCE
 from isogloss.tasks.locate.answers import back_off
 from isogloss.tasks.locate.evidence import UNITS, collect_evidence
+from isogloss.tasks.locate.explain import evidence_column
 from isogloss.tasks.locate.methods import Settings
 
 
@@ -60,6 +61,10 @@ def locate(
             else evidence.authors.to_frame()
         )
         answers = located.answers()
-        table = names.hstack(back_off(answers, min_confidence, level, located.problem))
+        placed = back_off(answers, min_confidence, level, located.problem)
+        reasons = evidence_column(answers, placed, located.problem, posts, locating.locator.ngrams)
+        table = names.hstack(placed).with_columns(reasons)
+        if not located.locator.trained:
+            warn(UNTRAINED)
         write(table)
     return table

@@ -84,9 +84,7 @@ class LinearClassifier:
     @classmethod
     def from_folder(cls, saved: ModelFolder) -> Self:
         settings, arrays = saved.settings, saved.arrays
-        lexicon = Lexicon(
-            *(arrays[f"lexicon.{name}"] for name in ("hashes", "valences", "negates"))
-        )
+        lexicon = Lexicon(**saved.part("lexicon"))
         model = cls(
             ngrams=Ngrams(**settings["ngrams"]), lexicon=lexicon, penalty=settings["penalty"]
         )

@@ -10,7 +10,17 @@ import typer
 from isogloss.cli.console import progress_bars, say
 from isogloss.errors import IsoglossError, IsoglossWarning
 
-COMMANDS = ("analyze", "demo", "convert", "geocode", "locate", "sentiment", "topics", "evaluate")
+COMMANDS = (
+    "analyze",
+    "demo",
+    "convert",
+    "geocode",
+    "locate",
+    "sentiment",
+    "topics",
+    "train",
+    "evaluate",
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for name in COMMANDS:

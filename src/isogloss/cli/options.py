@@ -58,3 +58,9 @@ TopicCount = Annotated[
 Unit = Annotated[
     str, typer.Option(metavar="author|post", help="With post, each is located from itself alone.")
 ]
+LabelColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A column of true regions, such as US-TX.")
+]
+SplitColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A column that says train, dev or test.")
+]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.stats.splits import mix
-from isogloss.text.tokens import HASHTAG, MENTION, NUMBER, WORD, Tokens
+from isogloss.text.tokens import HASHTAG, LOWER, MENTION, NUMBER, WORD, Tokens
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MAX_LETTERS = 30  # of a token, for character n-grams
@@ -22,10 +22,15 @@ class Ngrams:
     shortest: int = 1  # character n-grams; there are none while `longest` is below `shortest`
     longest: int = 0
     hashtags_only: bool = False  # take character n-grams from hashtags alone
+    names_only: bool = False  # take pairs only where both words have a capital
 
     @property
     def size(self) -> int:
         return 1 << self.bits
+
+    def word_columns(self, tokens: Tokens) -> NDArray[np.int32]:
+        """Return the column of each unmarked token, shape (tokens,)."""
+        return ((tokens.hashes * _MULTIPLIER) >> np.uint64(64 - self.bits)).astype(np.int32)
 
     def count(self, tokens: Tokens, marked: NDArray[np.bool_] | None = None) -> csr_array:
         """Return counts, shape (texts, size), with repeats left as separate entries.
@@ -36,12 +41,12 @@ class Ngrams:
             tokens.offsets,
             tokens.hashes,
             tokens.kinds,
+            self.pairs & ((tokens.cases != LOWER) | (not self.names_only)),
             np.zeros(len(tokens.hashes), np.bool_) if marked is None else marked,
             tokens.starts,
             tokens.ends,
             tokens.characters,
             np.uint64(64 - self.bits),
-            self.pairs,
             self.shortest,
             self.longest,
             HASHTAG if self.hashtags_only else WORD,
@@ -55,12 +60,12 @@ def _hash_ngrams(
     offsets: Any,
     hashes: Any,
     kinds: Any,
+    paired: Any,
     marked: Any,
     starts: Any,
     ends: Any,
     characters: Any,
     shift: np.uint64,
-    pairs: bool,
     shortest: int,
     longest: int,
     first_spelled_kind: int,
@@ -80,11 +85,11 @@ def _hash_ngrams(
             word = mix(np.uint64(MENTION)) if kind == MENTION else hashes[token]
             columns[count] = ((word + mark) * _MULTIPLIER) >> shift
             count += 1
-            if pairs:
+            if paired[token] and (token == offsets[row] or paired[token - 1]):
                 word = np.uint64(NUMBER) if kind == NUMBER else word
                 columns[count] = mix(previous * _MULTIPLIER + word) >> shift
                 count += 1
-                previous = word
+            previous = word
             if longest < shortest or not first_spelled_kind <= kind <= HASHTAG:
                 continue
             width = min(ends[token] - starts[token], _MAX_LETTERS) + 2

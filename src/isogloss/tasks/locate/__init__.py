@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
 from isogloss.errors import IsoglossError, check_choice
 from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.read import Source
 from isogloss.tasks.locate.evidence import Evidence
+from isogloss.tasks.locate.fused import MIN_LABELS
 from isogloss.tasks.locate.labels import read_labels
 from isogloss.tasks.locate.located import Located
 from isogloss.tasks.locate.locator import SIGNALS
 from isogloss.tasks.locate.methods import Settings, checked_settings, method_class
 from isogloss.tasks.locate.problem import Problem
+from isogloss.tasks.locate.saving import check_savable, remembered_places
+
+UNTRAINED = (
+    f"Fewer than {MIN_LABELS} authors have a geotag, a clear profile location or a label, so the "
+    "locator was not trained and its accuracy is not known. Built-in weights were used."
+)
 
 
 class Locating:
@@ -43,11 +48,16 @@ class Locating:
         else:
             settings = checked_settings(kind, setting)
             self.locator = kind(signals=self.signals, seed=seed, shareable=shareable, **settings)
+        self._places = remembered_places(self.saved, atlas, model) if self.saved and model else None
+        self._shareable = shareable
         self.labels = None if labels is None else read_labels(labels, atlas)
 
     def fit(self, evidence: Evidence) -> Located:
-        places = pl.DataFrame(self.saved.settings["places"]) if self.saved else None
-        problem = Problem(evidence, self.atlas, self.labels, self.seed, places)
+        problem = Problem(
+            evidence, self.atlas, self.labels, self.seed, self._places, self._shareable
+        )
+        if self._shareable:
+            check_savable(problem, MIN_LABELS)
         return Located(problem, self.locator.fit(problem), self.signals)
 
 

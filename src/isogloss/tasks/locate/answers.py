@@ -11,14 +11,12 @@ from isogloss.tasks.locate.cell_plan import is_outside
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.homes import as_points
 from isogloss.tasks.locate.problem import Problem, Rows
-from isogloss.tasks.locate.signals.text import P
-
-PLACE_COLUMNS = ["country", "region", "city", "lat", "lon", "confidence"]
 
 # How often someone who lives in a town's cell and names the town lives in the town itself,
 # until labelled authors show otherwise.
 _IN_NAMED_TOWN = {"profile": 0.97, "places": 0.7}
 _IMAGINED_AUTHORS = 30
+_REGION_WORTH = 10  # against 1 for being near, so that nearness only settles close calls
 
 
 class Answerer:
@@ -28,9 +26,9 @@ class Answerer:
         km = cells.distances
         # A point is worth most when near the author, and a little less for each km beyond.
         self.worth = (
-            P("U1", 1) / (1 + (km / 161) ** 6)
-            + P("U2", 0.5) * np.exp(-np.minimum(km / 30, 30))
-            - P("U3", 1) * np.minimum(km, 5000) / 2000
+            1 / (1 + (km / 161) ** 6)
+            + 0.5 * np.exp(-np.minimum(km / 30, 30))
+            - np.minimum(km, 5000) / 2000
         )
         # A cell that stands for the rest of a country answers with its most populous region.
         shares = cells.region_shares
@@ -45,7 +43,7 @@ class Answerer:
         """Return each row's best `cell` and its `region`, and the likeliest `country`."""
         each = np.arange(len(rows))
         by_region, by_country = chances @ self.in_region, chances @ self.in_country
-        cell = (chances @ self.worth + P("UR", 10) * by_region[:, self.column]).argmax(axis=1)
+        cell = (chances @ self.worth + _REGION_WORTH * by_region[:, self.column]).argmax(axis=1)
         region = self.problem.cells.regions[self.region_of_cell[cell]]
         return pl.DataFrame(
             {

@@ -9,6 +9,7 @@ from isogloss.tasks.locate.cells import Cells
 
 _EXTRA_CELLS = 200  # beyond one for each region
 _MENTIONED_REGIONS = 60
+_MENTION_AUTHORS = 10  # all mentions together count as at most this many
 _REACH_KM = 120  # a town further than this from a cell is no better served by it
 _MIN_SPACING_KM = 12
 _OUTSIDE = "-~"  # after a country's code: its land outside every region
@@ -25,23 +26,41 @@ def is_outside(region: pl.Expr) -> pl.Expr:
 
 
 def plan_cells(
-    labels: pl.DataFrame, profiles: pl.DataFrame, mentions: pl.DataFrame, atlas: Atlas
+    labels: pl.DataFrame,
+    profiles: pl.DataFrame,
+    mentions: pl.DataFrame,
+    atlas: Atlas,
+    least: int = 0,
 ) -> Cells:
+    """A cell with fewer than `least` labels is merged into the others of its region."""
     regions = _regions(atlas)
+    mention_weight = pl.col("weight") / (pl.sum("weight") / _MENTION_AUTHORS).clip(5)
     # Unlabelled authors' places count for little, but decide where there are few labels.
     demand = pl.concat(
         part.select("country", "region", "town", "lat", "lon", weight=weight)
         for part, weight in (
             (labels, pl.col("weight")),
             (profiles.filter(pl.col("weight") > 0.1), pl.col("weight").cast(pl.Float64) * 0.3),
-            (_most_mentioned(mentions), pl.col("weight").clip(0, 1) * 0.05),
+            (_most_mentioned(mentions), mention_weight),
         )
     )
     seeds = _seeds(demand, regions)
     countries = pl.concat([part["country"] for part in (labels, profiles, mentions)]).unique()
     rest = atlas.countries.filter(pl.col("country").is_in(countries.implode()))
     table = pl.concat([seeds, rest.select("country", "lat", "lon")], how="diagonal_relaxed")
-    return _counted(_with_guesses(table, regions, labels), regions, labels)
+    talk = mentions.with_columns(row=0, weight=mention_weight)
+
+    def counted(table: pl.DataFrame) -> Cells:
+        table = _with_guesses(table, regions, labels)
+        # Where labels are few, the places that the collection talks about say where it is from.
+        talked_of = Cells(table, regions).spread(talk, 1).toarray()[0]
+        return _counted(table.with_columns(pl.col("guess") + talked_of), regions, labels)
+
+    cells, size = counted(table), pl.col("labels")
+    if not least:
+        return cells
+    is_largest = size.rank("ordinal", descending=True).over("country", "region") == 1
+    return counted(table.filter(cells.table.select(is_largest | (size >= least)).to_series()))
 
 
 def _regions(atlas: Atlas) -> pl.DataFrame:
@@ -118,8 +137,9 @@ def _counted(table: pl.DataFrame, regions: pl.DataFrame, labels: pl.DataFrame) -
         placed["cell"].to_numpy(),
         placed["town"].eq_missing(table["town"].gather(placed["cell"])),
     )
+    sure = placed.get_column("town_share", default=pl.Series([1.0])).fill_null(1)  # of saved cells
     counts = np.bincount(cell, placed["weight"], table.height)
-    in_town = np.bincount(cell, placed["weight"] * at_seed, table.height)
+    in_town = np.bincount(cell, placed["weight"] * at_seed * sure, table.height)
     # One imagined author, half in the town, keeps a single label from looking certain.
     table = table.with_columns(
         labels=counts.astype(float), town_share=(in_town + 0.5) / (counts + 1)

@@ -49,6 +49,11 @@ class Cells:
         return np.stack([same, *near, same_region], axis=-1).astype(np.float32)
 
     @cached_property
+    def closeness(self) -> Floats:
+        """1 within a region, and falling with distance beyond it; shape (cells, cells)."""
+        return np.maximum(self.likeness[:, :, SAME_REGION], self.likeness[:, :, FAR])
+
+    @cached_property
     def prior(self) -> Floats:
         return self.prior_from(self.table["labels"].to_numpy())
 

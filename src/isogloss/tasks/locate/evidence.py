@@ -12,7 +12,6 @@ from isogloss.places.mentions import find_mentions
 from isogloss.places.profiles import read_profiles
 from isogloss.posts import Posts
 from isogloss.stats.sparse import RowSets, from_entries
-from isogloss.stats.splits import draws
 from isogloss.tasks.locate.homes import PLACE, TAG_COLUMNS, geotag_homes, geotags
 from isogloss.tasks.locate.roster import Roster
 from isogloss.text.batches import map_tokens
@@ -20,8 +19,12 @@ from isogloss.text.ngrams import Ngrams
 from isogloss.text.tokens import Tokens
 
 UNITS = ("author", "post")
+HABITS = {
+    "language": pl.col("lang"),
+    "time_zone": pl.col("time_zone"),
+    "hour": pl.col("created_at").dt.hour() // 2,
+}
 MAX_POSTS = 300  # of one author's text; feeds and bots add nothing after these
-LOCALE_BITS = 12
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,12 @@ class TextCounts:
 
 
 @dataclass(frozen=True)
+class Habit:
+    values: pl.Series
+    counts: csr_array  # (rows, values) posts
+
+
+@dataclass(frozen=True)
 class Evidence:
     """A row is an author or a post, as `unit` says."""
 
@@ -41,7 +50,7 @@ class Evidence:
     authors: pl.Series  # (authors,)
     owners: NDArray[np.int32]  # (rows,) each row's author
     words: RowSets
-    locales: RowSets  # languages and time zones
+    habits: dict[str, Habit]
     mentions: csr_array  # (rows, handles) how often each is mentioned
     handles: pl.Series  # (handles,)
     own_handles: csr_array  # (rows, handles)
@@ -91,7 +100,7 @@ class EvidenceCollector:
             authors=self.roster.names,
             owners=owners,
             words=RowSets.stack([part.words for part in counts]).unite(rows, self.size),
-            locales=self._locales(),
+            habits={name: self._habit(value) for name, value in HABITS.items()},
             mentions=mentions,
             handles=handles,
             own_handles=own_handles,
@@ -113,12 +122,14 @@ class EvidenceCollector:
         readings = read_profiles(latest["profile_location"], self.atlas)
         return readings.with_columns(latest["row"].gather(readings["row"]))
 
-    def _locales(self) -> RowSets:
-        named = self._columns(["lang", "time_zone"]).unpivot(index="row").drop_nulls()
-        pairs = named.select("row", "value").unique()
-        columns = draws(pairs["value"], 0) * (1 << LOCALE_BITS)
-        matrix = from_entries(pairs["row"], columns, 1, (self.size, 1 << LOCALE_BITS))
-        return RowSets(matrix.indptr, matrix.indices, matrix.shape[1])
+    def _habit(self, value: pl.Expr) -> Habit:
+        table = self.posts.table.select(value=value).collect().with_columns(row=self.row_of_post)
+        counted = table.drop_nulls().group_by("row", "value").len()
+        values = counted["value"].unique().sort()
+        columns, shape = values.search_sorted(counted["value"]), (self.size, len(values))
+        return Habit(
+            values.cast(pl.String), from_entries(counted["row"], columns, counted["len"], shape)
+        )
 
     def _mentions(self, owners: NDArray[np.int32]) -> tuple[pl.Series, csr_array, csr_array]:
         listed = self.posts.table.select(handle="mentions").with_row_index("post")

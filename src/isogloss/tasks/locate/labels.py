@@ -1,5 +1,6 @@
 """The user's own known homes."""
 
+from dataclasses import replace
 from os import PathLike
 
 import polars as pl
@@ -7,7 +8,9 @@ import polars as pl
 from isogloss.errors import IsoglossError, warn
 from isogloss.places.atlas import Atlas
 from isogloss.places.profiles import read_profiles
+from isogloss.posts import Posts
 from isogloss.read import Source, parse_points, read_table
+from isogloss.tasks.locate.evidence import Evidence
 from isogloss.tasks.locate.homes import PLACE, first_homes, points_as_homes
 
 _SYNONYMS = {
@@ -34,6 +37,34 @@ def read_labels(source: Source, atlas: Atlas) -> pl.DataFrame:
             "and lon or with region."
         )
     return homes_of(table, atlas, name)
+
+
+class ColumnLabels:
+    """Regions from a column of the posts, if one is named: of their authors, or of each post."""
+
+    def __init__(self, posts: Posts, column: str | None, unit: str, atlas: Atlas) -> None:
+        self.unit, self.homes = unit, None
+        if column:
+            key = pl.col("author") if unit == "author" else pl.int_range(pl.len()).cast(pl.String)
+            region = pl.col(column).cast(pl.String).str.strip_chars().replace("", None)
+            table = posts.table.select(author=key, region=region).collect()
+            self.homes = homes_of(table, atlas, f"--label-column {column}")
+
+    def beside(self, given: pl.DataFrame | None) -> pl.DataFrame | None:
+        """Add authors' homes to those from a labels file, which win."""
+        if self.homes is None or self.unit == "post":
+            return given
+        both = pl.concat(
+            [self.homes] if given is None else [given, self.homes], how="vertical_relaxed"
+        )
+        return both.unique("author", keep="first", maintain_order=True)
+
+    def tagging(self, evidence: Evidence) -> Evidence:
+        """Put posts' regions in place of their geotags."""
+        if self.homes is None or self.unit == "author":
+            return evidence
+        tags = self.homes.with_columns(row=pl.col("author").cast(pl.UInt32))
+        return replace(evidence, tags=first_homes(tags, evidence.tags))
 
 
 def homes_of(table: pl.DataFrame, atlas: Atlas, name: str) -> pl.DataFrame:

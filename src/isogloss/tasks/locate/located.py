@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, vstack
 from isogloss.stats.sparse import from_entries, scale_rows
 from isogloss.tasks.locate.accuracy import compare, held_out_accuracy
 from isogloss.tasks.locate.answers import Answerer, certain
+from isogloss.tasks.locate.explain import support_columns
 from isogloss.tasks.locate.homes import as_points, first_homes
 from isogloss.tasks.locate.locator import Beliefs, Locator
 from isogloss.tasks.locate.problem import Problem, Rows
@@ -38,13 +39,15 @@ class Located:
         rest[homes["row"].to_numpy()] = False
         return np.flatnonzero(rest)
 
-    def infer(self, rows: Rows, *, blind: bool = False) -> pl.DataFrame:
+    def infer(self, rows: Rows, *, blind: bool = False, explain: bool = False) -> pl.DataFrame:
         """Return the best answer at each level for the rows, with its probability."""
         answerer = Answerer(self.problem)
 
         def answer(beliefs: Beliefs) -> pl.DataFrame:
             beliefs = beliefs if blind else self._confined(beliefs)
-            return answerer.best(beliefs.rows, beliefs.chances).with_columns(
+            best = answerer.best(beliefs.rows, beliefs.chances)
+            support = beliefs.explain(best["cell"].cast(pl.Int64).to_numpy()) if explain else {}
+            return best.hstack(support_columns(support, best.height)).with_columns(
                 informed=beliefs.informed
             )
 
@@ -54,13 +57,18 @@ class Located:
     def answers(self) -> pl.DataFrame:
         """Return an answer for every row, in order."""
         exact = self.known.drop_nulls("point_lat")
-        parts = [certain(exact).with_columns(informed=True)]
+        parts = [
+            certain(exact).hstack(support_columns({}, exact.height)).with_columns(informed=True)
+        ]
         rest = self._others(exact)
         if len(rest) and len(self.problem.cells):
-            parts.append(self.infer(rest))
+            parts.append(self.infer(rest, explain=True))
         rows = pl.DataFrame({"row": np.arange(len(self.problem.evidence), dtype=np.uint32)})
         found = rows.join(
             pl.concat(parts, how="diagonal_relaxed"), on="row", how="left", maintain_order="left"
+        )
+        found = found.join(
+            self.known.select("row", "source"), on="row", how="left", maintain_order="left"
         )
         return found.with_columns(pl.col("informed").fill_null(False))
 

@@ -29,9 +29,10 @@ class Problem:
         given: pl.DataFrame | None = None,
         seed: int = 0,
         places: pl.DataFrame | None = None,
+        shareable: bool = False,
     ) -> None:
         """`given` holds the user's labels: homes with `author` in place of `row`. `places` are
-        the cells that a saved model remembers."""
+        the cells that a saved model remembers. If `shareable`, small cells are merged."""
         self.atlas = atlas
         self.evidence = evidence = replace(
             evidence,
@@ -48,7 +49,9 @@ class Problem:
         everyone = pl.concat([weighed, absent, earlier], how="diagonal_relaxed")
         countries = evidence.tags.filter(level="country").with_columns(weight=1.0)
         proposed = pl.concat([evidence.profiles, countries], how="diagonal_relaxed")
-        self.cells = cells = plan_cells(everyone, proposed, evidence.places, atlas)
+        self.cells = cells = plan_cells(
+            everyone, proposed, evidence.places, atlas, MIN_SHARED_AUTHORS * shareable
+        )
 
         self.homes = cells.spread(points, len(evidence))  # (rows, cells); empty without a label
         self.named = cells.spread(evidence.profiles, len(evidence))  # (rows, cells) by the profile
@@ -86,6 +89,15 @@ class Problem:
         """The labelled rows, grouped by author, in random order with profile labels last."""
         rows = self.labels["row"].to_numpy().astype(np.int64)
         return rows[np.lexsort([self.draws[rows], self._from_profile[rows]])]
+
+    @cached_property
+    def remembered_cells(self) -> Rows:
+        """The cell that each of a saved model's cells now falls in."""
+        return np.asarray(self.remembered.argmax(axis=1))
+
+    def author_ranks(self) -> Rows:
+        """Number the labelled authors in random order, to deal them out evenly; shape (rows,)."""
+        return np.asarray(np.searchsorted(np.unique(self.draws[self.held]), self.draws))
 
     def sample(self, size: int) -> Rows:
         """Return labelled rows, from as many authors as possible."""

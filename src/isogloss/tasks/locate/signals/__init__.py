@@ -1,17 +1,39 @@
 """Signals turn evidence into clues about cells. Each learns from one set of labelled rows."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from isogloss.tasks.locate.clues import Clue
-from isogloss.tasks.locate.signals.training import Training
+from isogloss.tasks.locate.cells import Floats
+from isogloss.tasks.locate.problem import Rows
+from isogloss.tasks.locate.signals.clues import Background, Clue
 
-Scorer = Callable[[NDArray[np.int64]], list[Clue]]
+
+@dataclass(frozen=True)
+class Training:
+    """The labels that a signal may learn from."""
+
+    background: Background
+    homes: csr_array  # (rows, cells); a labelled row sums to 1, and the others are empty
+    weights: Floats  # (rows,) an author's labelled rows sum to 1
+    handle_homes: csr_array  # (handles, cells) known homes of people who have no posts
+
+
+class Scorer(Protocol):
+    def clues(self, rows: Rows) -> list[Clue]:
+        """Return the same kinds of clue, in the same order, for any batch of rows."""
 
 
 class Signal(Protocol):
+    def learn(self, training: Training) -> Scorer: ...
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """A signal that needs no labels, or has done its learning."""
+
+    scorer: Scorer
+
     def learn(self, training: Training) -> Scorer:
-        """Return the function that gives clues for a batch of rows."""
+        return self.scorer

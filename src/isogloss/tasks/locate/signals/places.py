@@ -2,20 +2,27 @@
 
 import polars as pl
 
-from isogloss.tasks.locate.cells import Cells
-from isogloss.tasks.locate.clues import Votes
-from isogloss.tasks.locate.evidence import Evidence
-from isogloss.tasks.locate.signals import Scorer, Training
+from isogloss.tasks.locate.problem import Problem, Rows
+from isogloss.tasks.locate.signals.clues import Clue, Votes
+
+_RARE = 0.001  # of rows; everyone talks of the big cities, but only locals of a suburb
 
 
 class PlaceMentions:
-    def __init__(self, evidence: Evidence, cells: Cells) -> None:
+    def __init__(self, problem: Problem) -> None:
+        cells, rows = problem.cells, len(problem.evidence)
+        weight, is_town = pl.col("weight"), pl.col("level") == "city"
         # Saying a place again adds less than saying it the first time.
-        weight = pl.col("weight")
-        damped = evidence.places.with_columns(weight / weight.clip(1) ** 0.25)
-        is_town = pl.col("level") == "city"
-        self.towns = cells.spread(damped.filter(is_town), len(evidence))
-        self.areas = cells.spread(damped.filter(~is_town), len(evidence))
+        damped = problem.evidence.places.with_columns(weight / weight.clip(1) ** 0.25)
+        fame = weight.clip(0, 1).sum().over("town").round(6) / rows
+        towns = damped.filter(is_town)
+        self.towns = cells.spread(towns, rows)
+        self.rare_towns = cells.spread(towns.with_columns(weight * _RARE / (_RARE + fame)), rows)
+        self.areas = cells.spread(damped.filter(~is_town), rows)
 
-    def learn(self, training: Training) -> Scorer:
-        return lambda rows: [Votes(self.towns[rows], 1.2), Votes(self.areas[rows], 0.8)]
+    def clues(self, rows: Rows) -> list[Clue]:
+        return [
+            Votes(self.towns[rows], 0.8),
+            Votes(self.rare_towns[rows], 0.2),
+            Votes(self.areas[rows], 0.6),
+        ]

@@ -12,10 +12,11 @@ from scipy.sparse import csr_array
 
 from isogloss.stats.sparse import times_dense
 from isogloss.tasks.locate.cells import FAR, NEAR, SAME_CELL, SAME_REGION, Floats
-from isogloss.tasks.locate.clues import Background
+from isogloss.tasks.locate.signals.clues import Background
 
 # At the place; near it; in its region; within a day's drive; in its country; anywhere.
 BUILT_IN = np.array([0.92, 0.03, 0.02, 0.01, 0.01, 0.01], np.float32)
+LEAST_CHANCE = 0.3  # of naming a place, for a profile to count as evidence
 _IMAGINED_AUTHORS = 30
 # The ranker knows little of places with few labels, so it may not overrule a profile outright.
 _DOUBT = np.float32(0.25)

@@ -1,122 +1,161 @@
 """Evidence from the words, hashtags and character n-grams that an author uses."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from isogloss.stats.sparse import RowSets, scale_rows, times_dense, with_values
+from isogloss.stats.sparse import RowSets, scale_rows, times_dense, with_values, without_small
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.clues import Clue, Leaning, Votes
-from isogloss.tasks.locate.signals import Scorer, Training
+from isogloss.tasks.locate.problem import Problem, Rows
+from isogloss.tasks.locate.signals import Training
+from isogloss.tasks.locate.signals.clues import Clue, Leaning, Votes
 from isogloss.tasks.locate.signals.locality import local_votes
 from isogloss.tasks.locate.signals.ridge import ridge
 from isogloss.tasks.locate.signals.zones import Zones
 
-MAX_ENTRIES = 6_000_000  # of the training matrix
-MAX_FEATURES = 200_000
-import os
+MAX_ENTRIES = 8_000_000  # of the training matrix
+MAX_FEATURES = 300_000
+_WIDE_KM = 300
+_TELLING = 6  # n-grams kept to explain an answer
 
-P = lambda k, d: float(os.environ.get(k, d))
+
+class Features:
+    """The n-grams that are modelled, as columns of the rows' hashed ones."""
+
+    def __init__(self, words: RowSets, columns: NDArray[np.int32]) -> None:
+        self.words, self.columns = words, columns
+        self._numbers = np.full(words.width, -1, np.int32)
+        self._numbers[columns] = np.arange(len(columns))
+
+    def of(self, rows: Rows) -> csr_array:
+        return self.words.take(rows, self._numbers, len(self.columns))
 
 
 @dataclass(frozen=True)
-class TextModel:
-    """Three views of one set of features: local ones vote, and all of them lean two ways."""
+class TextScorer:
+    """Two views of one set of features: the local ones vote, and all lean by ridge regression."""
 
-    votes: csr_array  # (features, cells)
-    rarity: Floats  # (features,) inverse document frequency; 0 for a feature that is not used
-    table: Floats  # (features, 2 * zones): smoothed log-ratios, then ridge weights
+    features: Features
+    zones: Zones
     zone_prior: Floats
+    votes: csr_array  # (features, cells)
+    scale: Floats  # (features,) each one's length in a row's vector
+    table: Floats  # (features, zones)
 
-    def clues(self, present: csr_array, zones: Zones) -> list[Clue]:
-        sums = times_dense(present, self.table)
-        known = (present @ (self.rarity > 0).astype(np.float32))[:, None]
-        ratios = sums[:, : len(zones)] / np.sqrt(known + 10)
-        lift = sums[:, len(zones) :] / np.sqrt(present @ self.rarity**2 + 1)[:, None]
-        wide = zones.blur(self.zone_prior, 300)
+    def clues(self, rows: Rows) -> list[Clue]:
+        present, prior = self.features.of(rows), self.zone_prior
+        lift = times_dense(present, self.table) / _lengths(present, self.scale)[:, None]
+        wide = (lift / (prior + 0.002)) @ self.zones.blur(prior, _WIDE_KM).T
         return [
-            Votes(present @ self.votes, 0.3),
-            Leaning(ratios - (ratios @ self.zone_prior)[:, None], zones.of_cell, P("TN", 0.5)),
-            Leaning(
-                np.arcsinh(lift / np.sqrt(self.zone_prior + 0.005) * 3), zones.of_cell, P("TR", 0.7)
-            ),
-            Leaning(np.arcsinh((lift / (self.zone_prior + 0.002)) @ wide.T), zones.of_cell, 0.0),
+            Votes(present @ self.votes, 0.5, partial(self._telling, present)),
+            Leaning("words", np.arcsinh(3 * lift / np.sqrt(prior + 0.005)), self.zones.of_cell),
+            Leaning("words_wide", np.arcsinh(wide), self.zones.of_cell),
         ]
+
+    def _telling(self, present: csr_array, cells: Rows) -> NDArray[np.int32]:
+        voters = csr_array(present.multiply(np.diff(self.votes.indptr) > 0))
+        voters.eliminate_zeros()
+        row, feature = voters.nonzero()
+        votes, close = self.votes[feature].tocoo(), self.zones.cells.closeness
+        support = np.bincount(
+            votes.row, votes.data * close[cells[row[votes.row]], votes.col], len(row)
+        )
+        best = (
+            pl.DataFrame({"row": row, "column": self.features.columns[feature], "support": support})
+            .filter(pl.col("support") > 0.05)
+            .sort("support", descending=True, maintain_order=True)
+            .with_columns(rank=pl.int_range(pl.len()).over("row"))
+            .filter(pl.col("rank") < _TELLING)
+        )
+        telling = np.full((len(cells), _TELLING), -1, np.int32)
+        telling[best["row"], best["rank"]] = best["column"]
+        return telling
+
+    def stored(self, cells: Rows) -> dict[str, NDArray[Any]]:
+        votes = self.votes[:, cells].tocoo()
+        return {
+            "columns": self.features.columns,
+            "hearts": np.searchsorted(cells, self.zones.hearts),
+            "zone_prior": self.zone_prior,
+            "vote_features": votes.row,
+            "vote_cells": votes.col,
+            "votes": votes.data,
+            "scale": self.scale,
+            "table": self.table.astype(np.float16),
+        }
+
+    @classmethod
+    def restored(cls, stored: dict[str, NDArray[Any]], problem: Problem) -> "TextScorer":
+        now = problem.remembered_cells
+        shape = (len(stored["columns"]), len(problem.cells))
+        return cls(
+            Features(problem.evidence.words, stored["columns"]),
+            Zones(problem.cells, now[stored["hearts"]]),
+            stored["zone_prior"],
+            csr_array(
+                (stored["votes"], (stored["vote_features"], now[stored["vote_cells"]])), shape
+            ),
+            stored["scale"],
+            stored["table"].astype(np.float32),
+        )
 
 
 class Text:
-    def __init__(
-        self,
-        words: RowSets,
-        owners: NDArray[np.int32],
-        labelled: NDArray[np.int64],
-        zones: Zones,
-        min_authors: int = 1,
-    ) -> None:
-        """`labelled` rows come in random order of author; the first that fit are the sample."""
+    def __init__(self, problem: Problem, zones: Zones, min_authors: int) -> None:
+        words, owners, labelled = problem.evidence.words, problem.evidence.owners, problem.labelled
         sizes = np.diff(words.offsets)[labelled]
         self.sample = labelled[np.cumsum(sizes) - sizes < MAX_ENTRIES]
-        self.words, self.zones = words, zones
+        self.owners, self.zones = owners[self.sample], zones
         groups = np.full(len(owners), -1)
-        authors, groups[self.sample] = np.unique(owners[self.sample], return_inverse=True)
-        users = np.bincount(words.unite(groups, len(authors)).columns, minlength=words.width)
-        more_than = np.bincount(users)[::-1].cumsum()[::-1]
-        self.min_authors = max(min_authors, int((more_than > P("MF", MAX_FEATURES)).sum()))
-        kept = np.flatnonzero(users >= self.min_authors)
-        self.numbers = np.full(words.width, -1, np.int32)
-        self.numbers[kept], self.width = np.arange(len(kept)), len(kept)
-        self.present = words.take(self.sample, self.numbers, self.width)
-        self.owners = owners[self.sample]
+        authors, groups[self.sample] = np.unique(self.owners, return_inverse=True)
+        columns, users = np.unique(words.unite(groups, len(authors)).columns, return_counts=True)
+        with_at_least = np.bincount(users)[::-1].cumsum()[::-1]
+        self.min_authors = max(min_authors, int((with_at_least > MAX_FEATURES).sum()))
+        self.features = Features(words, columns[users >= self.min_authors])
+        self.present = self.features.of(self.sample)
+        self.uses = _author_shares(self.present, self.owners)
 
-    def learn(self, training: Training) -> Scorer:
-        model = self.model(training)
-        return lambda rows: model.clues(self.words.take(rows, self.numbers, self.width), self.zones)
-
-    def model(self, training: Training) -> TextModel:
-        used = np.flatnonzero(training.weights[self.sample])
-        rows = self.sample[used]
-        present, homes, weights = self.present[used], training.homes[rows], training.weights[rows]
-        counts = _authors_by_cell(present, homes, self.owners[used])
+    def learn(self, training: Training) -> TextScorer:
+        homes, weights = training.homes[self.sample], training.weights[self.sample]
+        counts = csr_array(self.uses @ homes)
         users = counts.sum(axis=1)
+        # A fold must not keep a feature that reached the minimum only through its hidden authors.
         usable = users > self.min_authors - 0.01
-        counts = scale_rows(counts, usable)
-        rarity = (np.log((weights.sum() + 1) / (users + 1)).clip(0) + 0.5) * usable
-        prior = training.background.prior @ self.zones.members
+        votes = local_votes(scale_rows(counts, usable), training.background, lone=0.0)
+        locality = votes.sum(axis=1)
+        rarity = np.log((weights.sum() + 1) / (users + 1)).clip(0) + 0.5
+        boost = 1 + 10 * np.sqrt(locality) * users / (users + 5)
+        scale = np.asarray(usable * rarity * boost, np.float32)
 
-        table = np.empty((self.width, 2 * len(self.zones)), np.float32)
-        by_zone = csr_array(counts @ self.zones.members)
-        blur = np.eye(len(prior), dtype=np.float32) * P("B0", 0.6) + self.zones.blur(
-            prior, P("BK", 200)
-        ) * (1 - P("B0", 0.6))
-        imagined = np.float32(P("AL", 15))
-        lift = (times_dense(by_zone, blur / prior) + imagined) / (users * usable + imagined)[
-            :, None
-        ]
-        np.log(lift, out=table[:, : len(prior)])
-
-        weighted = with_values(present, rarity[present.indices])
-        weighted = scale_rows(weighted, 1 / np.sqrt(present @ rarity**2 + 1))
-        targets = (homes @ self.zones.members).toarray() - prior
-        fitted = ridge(
-            weighted,
-            targets,
-            np.float32(P("RP", 1.0)) / weights ** np.float32(P("RW", 0.25)),
-            int(P("RN", 2)),
+        used, prior = np.flatnonzero(weights), training.background.prior @ self.zones.members
+        present = self.present[used]
+        present.data = scale[present.indices] / np.repeat(
+            _lengths(present, scale), np.diff(present.indptr)
         )
-        np.multiply(fitted, rarity[:, None], out=table[:, len(prior) :])
-        votes = local_votes(counts, training.background, lone=P("LO", 0.02), floor=P("FL", 0.004))
-        return TextModel(votes, rarity.astype(np.float32), table, prior)
+        targets = (homes[used] @ self.zones.members).toarray() - prior
+        table = ridge(present, targets, 2 / weights[used] ** np.float32(0.25))
+        table *= scale[:, None]
+        # Many weak votes would drown one strong one.
+        votes = without_small(scale_rows(votes, locality**0.7), 1e-4)
+        return TextScorer(self.features, self.zones, prior, votes, scale, table)
 
 
-def _authors_by_cell(present: csr_array, homes: csr_array, owners: NDArray[np.int32]) -> csr_array:
-    """Count each author once for each feature, dividing them among their cells."""
-    by_feature = csr_array(present.T)
+def _lengths(present: csr_array, scale: Floats) -> Floats:
+    return np.asarray(np.sqrt(times_dense(present, scale[:, None] ** 2)[:, 0] + 1))
+
+
+def _author_shares(present: csr_array, owners: NDArray[np.int32]) -> csr_array:
+    """Return shape (features, rows), in which an author's uses of a feature add up to 1."""
+    uses = csr_array(present.T)
     # Rows come grouped by author, so one author's uses of a feature are neighbours.
-    authors = owners[by_feature.indices]
+    authors = owners[uses.indices]
     starts = np.ones(len(authors), np.bool_)
     starts[1:] = authors[1:] != authors[:-1]
-    starts[by_feature.indptr[:-1][np.diff(by_feature.indptr) > 0]] = True
-    runs = np.cumsum(starts) - 1
-    return csr_array(with_values(by_feature, 1 / np.bincount(runs)[runs]) @ homes)
+    starts[uses.indptr[:-1][np.diff(uses.indptr) > 0]] = True
+    runs = np.cumsum(starts, dtype=np.int32) - 1
+    return with_values(uses, (1 / np.bincount(runs)).astype(np.float32)[runs])

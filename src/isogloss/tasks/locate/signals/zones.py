@@ -1,50 +1,57 @@
 """Groups of cells, few enough for every word to have a weight in each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.cells import SAME_REGION, Cells, Floats
+from isogloss.tasks.locate.problem import Rows
 
 MAX_ZONES = 64
+_BORDER_KM = 150  # a border counts as distance, since answers are judged by region
 
 
 @dataclass(frozen=True)
 class Zones:
-    seeds: NDArray[np.int64]  # (zones,) the cell at the heart of each
-    of_cell: NDArray[np.int32]  # (cells,)
-    distances: Floats  # (zones, zones)
+    cells: Cells
+    hearts: Rows  # (zones,) each cell belongs to the nearest of these
 
     def __len__(self) -> int:
-        return len(self.seeds)
+        return len(self.hearts)
 
     @classmethod
-    def over(cls, cells: Cells) -> "Zones":
-        # A border counts as distance, since answers are judged by region.
-        cost = np.sqrt(cells.distances + 150 * (1 - cells.likeness[:, :, SAME_REGION]))
-        labelled = np.flatnonzero(cells.table["labels"].to_numpy() > 0)
-        options, mass = cost[np.ix_(labelled, labelled)], cells.prior[labelled]
-        gaps, seeds = np.full(len(labelled), options.max()), []
-        for _ in range(min(MAX_ZONES, len(labelled))):
-            remaining = np.minimum(options, gaps) @ mass
-            remaining[seeds] = np.inf
-            seeds.append(int(remaining.argmin()))
-            gaps = np.minimum(gaps, options[seeds[-1]])
-        hearts = labelled[seeds]
-        of_cell = cost[:, hearts].argmin(axis=1).astype(np.int32)
-        return cls(hearts, of_cell, cells.distances[np.ix_(hearts, hearts)])
+    def among(cls, cells: Cells, options: Rows) -> "Zones":
+        """Pick hearts one at a time, each the option that brings most authors nearer to one."""
+        costs, mass = _costs(cells, options)[options], cells.prior[options]
+        gaps, chosen = np.full(len(options), costs.max()), list[int]()
+        for _ in range(min(MAX_ZONES, len(options))):
+            remaining = np.minimum(costs, gaps) @ mass
+            remaining[chosen] = np.inf
+            chosen.append(int(remaining.argmin()))
+            gaps = np.minimum(gaps, costs[chosen[-1]])
+        return cls(cells, options[chosen])
 
-    @property
+    @cached_property
+    def of_cell(self) -> Rows:
+        return np.asarray(_costs(self.cells, self.hearts).argmin(axis=1))
+
+    @cached_property
     def members(self) -> csr_array:
         """Shape (cells, zones)."""
         return from_entries(
-            np.arange(len(self.of_cell)), self.of_cell, 1, (len(self.of_cell), len(self))
+            np.arange(len(self.cells)), self.of_cell, 1, (len(self.cells), len(self))
         )
 
     def blur(self, prior: Floats, km: float) -> Floats:
-        """Move each zone's users to the zones around it, as authors are spread there."""
-        reach = np.exp(-np.minimum(self.distances / km, 30)) * prior
+        """Each zone's mix of the zones around it, as authors are spread there; (zones, zones)."""
+        distances = self.cells.distances[np.ix_(self.hearts, self.hearts)]
+        reach = np.exp(-np.minimum(distances / km, 30)) * prior
         return np.asarray(reach / reach.sum(axis=1, keepdims=True), np.float32)
+
+
+def _costs(cells: Cells, hearts: Rows) -> Floats:
+    borders = 1 - cells.likeness[:, hearts, SAME_REGION]
+    return np.asarray(np.sqrt(cells.distances[:, hearts] + _BORDER_KM * borders))

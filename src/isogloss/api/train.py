@@ -1,0 +1,75 @@
+"""`isogloss.train`: fit a model and save it for `--model`."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import polars as pl
+
+from isogloss.compare.splits import Split
+from isogloss.errors import IsoglossError, check_choice
+from isogloss.model_folder import check_replaceable
+from isogloss.output import StrPath, staged_folder
+from isogloss.places.atlas import load_atlas
+from isogloss.posts import Posts
+from isogloss.read import ReadOptions, Source, read_posts
+from isogloss.tasks.locate import Locating
+from isogloss.tasks.locate.evidence import UNITS, collect_evidence
+from isogloss.tasks.locate.labels import ColumnLabels
+from isogloss.tasks.locate.methods import Settings
+from isogloss.tasks.locate.saving import save_locator
+
+TASKS = ("locate",)
+
+
+def train(
+    task: str,
+    input: Source,
+    *,
+    output: StrPath,
+    method: str | None = None,
+    setting: Settings = None,
+    labels: Source | None = None,
+    label_column: str | None = None,
+    split_column: str | None = None,
+    unit: str = "author",
+    signals: str | Sequence[str] | None = None,
+    regions: StrPath | None = None,
+    seed: int = 0,
+    **options: Unpack[ReadOptions],
+) -> dict[str, Any]:
+    """Save a model that identifies nobody in `output`, and return its labels and accuracy.
+
+    With `split_column`, authors who have a post marked `test` are left out altogether.
+    """
+    check_choice("TASK", task, TASKS)
+    check_choice("--unit", unit, UNITS)
+    check_replaceable(output)
+    atlas = load_atlas(regions)
+    locating = Locating(
+        atlas,
+        method=method,
+        setting=setting,
+        signals=signals,
+        labels=labels,
+        shareable=True,
+        seed=seed,
+    )
+    extra = [name for name in (label_column, split_column) if name]
+    with (
+        staged_folder(output) as folder,
+        read_posts(input, extra=extra, dates=False, **options) as collection,
+    ):
+        posts, marked = Split(column=split_column).mark(collection.posts)
+        if marked is not None:
+            authors = posts.table.select("author").collect().to_series()
+            is_kept = ~pl.col("author").is_in(authors.filter(marked).implode())
+            posts = Posts(posts.table.filter(is_kept), authors.to_frame().filter(is_kept).height)
+            if not posts.count:
+                raise IsoglossError(
+                    f"--split-column {split_column}: every author is in test. Mark some train."
+                )
+            locating.labels = None if locating.labels is None else locating.labels.filter(is_kept)
+        column = ColumnLabels(posts, label_column, unit, atlas)
+        locating.labels = column.beside(locating.labels)
+        evidence = column.tagging(collect_evidence(posts, atlas, locating.locator.ngrams, unit))
+        return save_locator(locating.fit(evidence), folder)

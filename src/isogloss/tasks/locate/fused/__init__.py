@@ -1,0 +1,158 @@
+"""The default locator: signals give evidence, and a ranker trained out of fold weighs it."""
+
+from collections.abc import Callable, Collection
+from dataclasses import asdict, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from isogloss.model_folder import ModelFolder
+from isogloss.parallel import map_batches
+from isogloss.progress import track
+from isogloss.stats.sparse import scale_rows, without_small
+from isogloss.tasks.locate.fused.fold import Fold, Weighing
+from isogloss.tasks.locate.fused.ranker import Ranker
+from isogloss.tasks.locate.fused.weighing import learn_weighing
+from isogloss.tasks.locate.locator import SIGNALS, Beliefs
+from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem, Rows
+from isogloss.tasks.locate.signals import Fixed, Signal, Training
+from isogloss.tasks.locate.signals.clues import Background
+from isogloss.tasks.locate.signals.graph import MentionGraph
+from isogloss.tasks.locate.signals.habits import Habits, HabitScorer
+from isogloss.tasks.locate.signals.places import PlaceMentions
+from isogloss.tasks.locate.signals.text import Text, TextScorer
+from isogloss.tasks.locate.signals.zones import Zones
+from isogloss.text.ngrams import Ngrams
+
+T = TypeVar("T")
+
+MIN_LABELS = 15  # authors; with fewer, nothing is trained
+FOLDS = 6
+RANKER_ROWS = 12_000
+_BLOCK_ROWS = 500
+_UNLABELLED = FOLDS  # the fold of everyone else, which sees every label
+
+
+class FusedLocator:
+    ngrams = Ngrams(bits=23, names_only=True, shortest=5, longest=5, hashtags_only=True)
+
+    def __init__(
+        self, *, signals: Collection[str] = SIGNALS, seed: int = 0, shareable: bool = False
+    ) -> None:
+        self.signals, self.seed, self.shareable = signals, seed, shareable
+        self._saved: ModelFolder | None = None
+
+    def fit(self, problem: Problem) -> Self:
+        self._problem, has_labels = problem, problem.labelled_authors >= MIN_LABELS
+        self.trained = has_labels or self._saved is not None
+        # A saved model may have learned from these very authors, so it cannot be checked on them.
+        self.checked = problem.sample(RANKER_ROWS if has_labels and not self._saved else 0)
+        if not len(problem.cells):
+            return self
+        self._fold_of_row = np.full(len(problem.evidence), _UNLABELLED)
+        if self.trained:
+            self._fold_of_row[problem.held] = problem.author_ranks()[problem.held] % FOLDS
+        signals, weighing = self._restored() if self._saved else (self._new_signals(), Weighing())
+        numbers = sorted({_UNLABELLED, *np.unique(self._fold_of_row).tolist()})
+        learned = map_batches(lambda number: self._learn(signals, number, weighing), numbers)
+        self._folds = dict(
+            zip(numbers, track(learned, "Learning from labels", len(numbers)), strict=True)
+        )
+        if len(self.checked):
+            held = dict(self._blocks(self.checked, RANKER_ROWS))
+            overall, by_fold = learn_weighing(problem, self._folds, held, self.seed)
+            by_fold[_UNLABELLED] = overall
+            self._folds = {n: replace(fold, weighing=by_fold[n]) for n, fold in self._folds.items()}
+        return self
+
+    def _new_signals(self) -> dict[str, Signal]:
+        problem, cells = self._problem, self._problem.cells
+        least = MIN_SHARED_AUTHORS if self.shareable else 1
+        labelled = np.flatnonzero(cells.table["labels"].to_numpy() > 0)
+        signals = self._live_signals(
+            self.signals if problem.evidence.mentions.nnz else {"places"} & {*self.signals}
+        )
+        if self.trained and "text" in self.signals:
+            zones = Zones.among(cells, problem.shareable_cells if self.shareable else labelled)
+            signals["text"] = Text(problem, zones, least)
+        if self.trained and "dialect" in self.signals:
+            signals["dialect"] = Habits(problem, least)
+        return signals
+
+    def _live_signals(self, names: Collection[str]) -> dict[str, Signal]:
+        """The signals that are never saved, but built from each input."""
+        signals: dict[str, Signal] = {}
+        places = PlaceMentions(self._problem)
+        if "places" in names:
+            signals["places"] = Fixed(places)
+        if "graph" in names:
+            named = places.towns if "places" in self.signals else None
+            signals["graph"] = MentionGraph(self._problem.evidence, named)
+        return signals
+
+    def _learn(self, signals: dict[str, Signal], number: int, weighing: Weighing) -> Fold:
+        problem = self._problem
+        visible = (self._fold_of_row != number) | (number == _UNLABELLED)
+        homes = without_small(scale_rows(problem.homes, visible), 1e-9)
+        weights = problem.weights * visible
+        counts = weights @ homes + problem.absent_homes.sum(axis=0) + problem.remembered.sum(axis=0)
+        background = Background(problem.cells, problem.cells.prior_from(counts))
+        training = Training(background, homes, weights, problem.handle_homes)
+        return Fold(background, {name: s.learn(training) for name, s in signals.items()}, weighing)
+
+    def _blocks(self, rows: Rows, size: int) -> list[tuple[int, Rows]]:
+        by_fold = {number: rows[self._fold_of_row[rows] == number] for number in self._folds}
+        return [
+            (n, own[at : at + size])
+            for n, own in by_fold.items()
+            for at in range(0, len(own), size)
+        ]
+
+    def apply(
+        self, rows: Rows, summarise: Callable[[Beliefs], T], *, blind: bool = False
+    ) -> list[T]:
+        """A labelled row is scored by signals and a ranker that never saw its author's labels."""
+        problem = self._problem
+
+        def believe(block: tuple[int, Rows]) -> T:
+            number, rows = block
+            allowed = problem.has_second_opinion(rows) if blind else np.ones(len(rows), np.bool_)
+            named = without_small(
+                scale_rows(problem.named[rows], allowed & ("profile" in self.signals)), 1e-9
+            )
+            return summarise(self._folds[number].believe(rows, named, self.signals))
+
+        blocks = self._blocks(rows, _BLOCK_ROWS)
+        return list(track(map_batches(believe, blocks), "Locating", len(blocks)))
+
+    def to_folder(self) -> ModelFolder:
+        fold, cells = self._folds[_UNLABELLED], self._problem.shareable_cells
+        parts: dict[str, dict[str, NDArray[Any]]] = {
+            name: scorer.stored(cells)
+            for name, scorer in fold.scorers.items()
+            if isinstance(scorer, TextScorer | HabitScorer)
+        }
+        weighing = asdict(fold.weighing)
+        parts |= {"ranker": weighing["ranker"], "profile": {"reliability": weighing["reliability"]}}
+        arrays = {f"{part}.{name}": array for part in parts for name, array in parts[part].items()}
+        settings = {"signals": list(fold.scorers), "first_guess": weighing["guess"]}
+        return ModelFolder("locate", "fused", settings, arrays)
+
+    @classmethod
+    def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:
+        locator = cls(signals=signals, seed=seed)
+        locator._saved = saved
+        return locator
+
+    def _restored(self) -> tuple[dict[str, Signal], Weighing]:
+        assert self._saved
+        saved, names = self._saved, self._saved.settings["signals"]
+        signals = self._live_signals(names)
+        for name, kind in (("text", TextScorer), ("dialect", HabitScorer)):
+            if name in names:
+                signals[name] = Fixed(kind.restored(saved.part(name), self._problem))
+        ranker = Ranker(**saved.part("ranker"))
+        return signals, Weighing(
+            saved.settings["first_guess"], ranker, saved.arrays["profile.reliability"]
+        )

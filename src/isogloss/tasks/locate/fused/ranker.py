@@ -1,0 +1,93 @@
+"""The learned step: one small network, shared by all candidates, that weighs the evidence."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from isogloss.stats.softmax import softmax
+from isogloss.tasks.locate.cells import Floats
+
+_HIDDEN = 32
+_BATCH = 128
+_EPOCHS = 12
+_STEPS = (100, 800)  # the least and the most
+_RATE = 0.01
+_PULLS = (10, 6, 0, 6)  # on each parameter towards zero, in rows' worth
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """score = x . linear + relu(x hidden + bias) . output, for a candidate's features x."""
+
+    linear: Floats
+    hidden: Floats
+    bias: Floats
+    output: Floats
+
+    @classmethod
+    def average(cls, rankers: list["Ranker"]) -> "Ranker":
+        return cls(
+            np.mean([ranker.linear for ranker in rankers], axis=0),
+            np.hstack([ranker.hidden for ranker in rankers]),
+            np.hstack([ranker.bias for ranker in rankers]),
+            np.hstack([ranker.output for ranker in rankers]) / len(rankers),
+        )
+
+    def cooled(self, temperature: float) -> "Ranker":
+        return replace(self, linear=self.linear / temperature, output=self.output / temperature)
+
+    def scores(self, features: Floats) -> Floats:
+        """Map (rows, candidates, features) to (rows, candidates)."""
+        flat = features.reshape(-1, features.shape[-1])
+        active = flat @ self.hidden
+        active += self.bias
+        scores = flat @ self.linear + np.maximum(active, 0, out=active) @ self.output
+        return np.asarray(scores.reshape(features.shape[:2]))
+
+
+def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
+    """Learn a correction to the first guess with Adam, for the right cell and region alike.
+
+    The pull towards no correction is worth a fixed number of rows, so it fades with data.
+    """
+    random = np.random.default_rng(seed)
+    rows, candidates, width = features.shape
+    some = features[random.integers(rows, size=1000)].reshape(-1, width)
+    mean, spread = some.mean(axis=0), some.std(axis=0) + 0.3
+    guess, scaled = features[:, :, 0], (features - mean) / spread
+    hidden = random.standard_normal((width, _HIDDEN), np.float32) / np.float32(np.sqrt(width))
+    linear, bias, output = (np.zeros(size, np.float32) for size in (width, _HIDDEN, _HIDDEN))
+    parameters = [linear, hidden, bias, output]
+    moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
+    steps = int(np.clip(_EPOCHS * rows / _BATCH, *_STEPS))
+    for step in range(1, steps + 1):
+        batch = random.integers(rows, size=min(_BATCH, rows))
+        x = scaled[batch].reshape(-1, width)
+        active = np.maximum(x @ hidden + bias, 0)
+        chances = softmax(guess[batch] + (x @ linear + active @ output).reshape(-1, candidates))
+        wanted = (chances[:, None] + 1e-20) * targets[batch]
+        wanted /= wanted.sum(axis=-1, keepdims=True) + 1e-30
+        error = (chances - wanted.mean(axis=1)).ravel() / len(batch)
+        back = (active > 0) * error[:, None]
+        slopes = [error @ x, (x.T @ back) * output, back.sum(axis=0) * output, error @ active]
+        rate = _RATE * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        for parameter, slope, pull, (first, second) in zip(
+            parameters, slopes, _PULLS, moments, strict=True
+        ):
+            slope += pull / rows * parameter
+            first += 0.1 * (slope - first)
+            second += 0.01 * (slope**2 - second)
+            parameter -= rate * first / (np.sqrt(second) + 1e-8)
+            # An unused weight decays for ever, and subnormal numbers are very slow.
+            parameter[np.abs(parameter) < 1e-8] = 0
+    # Fold in the standardising and the first guess, so that scoring is two matrix products.
+    linear /= spread
+    linear[0] += 1
+    return Ranker(linear, hidden / spread[:, None], bias - (mean / spread) @ hidden, output)
+
+
+def best_temperature(scores: Floats, right: Floats) -> float:
+    """The temperature that makes held-out scores likeliest."""
+    options = np.geomspace(0.7, 2.5, 26, dtype=np.float32)
+    fits = [np.log((softmax(scores / t) * right).sum(axis=1) + 1e-6).sum() for t in options]
+    return float(options[np.argmax(fits)])

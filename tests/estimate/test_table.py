@@ -1,0 +1,88 @@
+from datetime import UTC, datetime
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.sparse import csr_array
+
+from isogloss.estimate import tally
+from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.table import NUMBERS, estimate
+from isogloss.tasks.locate.whereabouts import Whereabouts
+
+
+def table(chances, author, topic=0, positive=0.5, day=16):
+    posts = pl.DataFrame({"author": pl.Series(author, dtype=pl.Int32)}).with_columns(
+        topic=pl.lit(np.resize(topic, len(author)).astype(np.int32)),
+        p_positive=pl.lit(np.resize(positive, len(author))).fill_nan(None),
+        p_negative=0.25,
+        created_at=datetime(2020, 3, 1, tzinfo=UTC)
+        + pl.duration(days=pl.lit(np.resize(day, len(author))) - 1),
+    )
+    counted = tally.count(posts, "UTC")
+    calendar = Calendar.of(counted.group_by("day").agg(pl.sum("posts")), "week")
+    where = Whereabouts(
+        pl.Series(list("ABCDEF")[: len(chances[0])]), csr_array(np.float32(chances))
+    )
+    return estimate(counted, where, calendar, int(np.max(topic)) + 1)
+
+
+def cell(estimates, region, period="all", topic="all"):
+    return estimates.filter(region=region, period=period, topic=topic).row(0, named=True)
+
+
+def test_probabilities_are_summed_with_their_error():
+    found = cell(table([[0.75, 0.25]] * 100, range(100)), "A")
+    assert found["authors"] == 75
+    assert found["authors_high"] == pytest.approx(75 + 1.645 * (100 * 0.75 * 0.25) ** 0.5, abs=0.01)
+
+
+def test_mood_is_the_mean_of_authors_means_on_scored_posts():
+    authors, positive = [0] * 50 + list(range(1, 21)), [1.0] * 50 + [0.0] * 19 + [np.nan]
+    found = cell(table([[1]] * 21, authors, positive=positive), "A")
+    assert (found["posts"], found["authors"], found["positive"]) == (70, 21, 0.05)
+
+
+def test_share_is_of_the_active_authors():
+    estimates = table([[1]] * 40, [*range(40), *range(10)], topic=[0] * 40 + [1] * 10)
+    assert cell(estimates, "A", "2020-W12", "1")["share"] == 0.25
+
+
+def test_a_small_region_is_withheld_and_cannot_be_subtracted_out():
+    homes = np.eye(4)[[0] * 50 + [1] * 30 + [2] * 12 + [3] * 3]
+    estimates = table(homes, range(95))
+    assert [cell(estimates, region)["authors"] for region in ["all", *"ABCD"]] == [
+        95,
+        50,
+        30,
+        None,
+        None,
+    ]
+    withheld = estimates.filter(note="withheld").select(NUMBERS)
+    assert withheld.null_count().row(0) == (withheld.height,) * len(NUMBERS)
+
+
+def test_small_regions_cover_each_other():
+    estimates = table(np.eye(4)[[0] * 50 + [1] * 12 + [2] * 4 + [3] * 3], range(69))
+    assert [cell(estimates, region)["authors"] for region in "ABCD"] == [50, 12, None, None]
+
+
+def test_an_empty_week_has_no_data():
+    estimates = table([[1]] * 40, range(40), day=[2] * 20 + [16] * 20)
+    empty = cell(estimates, "A", "2020-W11")
+    assert (empty["note"], empty["authors"]) == ("no_data", None)
+
+
+def test_intervals_hold_the_truth_nine_times_in_ten():
+    random, held = np.random.default_rng(0), []
+    for _ in range(40):
+        homes, topics = np.eye(5)[np.arange(400) % 5], random.random(400) < 0.4
+        estimates = table(homes, range(400), topics, random.beta(2, 3, 400))
+        cells = estimates.filter(pl.col("region") != "all", period="all", topic="1")
+        held.append(
+            cells.select(
+                (pl.col(f"{m}_low") < 0.4) & (pl.col(f"{m}_high") > 0.4)
+                for m in ("share", "positive")
+            )
+        )
+    assert all(0.84 <= rate <= 0.96 for rate in pl.concat(held).mean().row(0))

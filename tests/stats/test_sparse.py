@@ -1,0 +1,20 @@
+import numpy as np
+
+from isogloss.stats.sparse import RowSets, from_entries, times_dense
+
+
+def test_rows_unite_by_group():
+    rows = RowSets(np.array([0, 2, 4, 5, 6]), np.int32([1, 9, 9, 3, 7, 2]), 10)
+    united = rows.unite(np.array([1, 1, -1, 0]), 3)
+    matrix = united.take(np.arange(3), np.int32([-1, 0, 1, 2, -1, -1, -1, 3, -1, -1]), 4)
+    assert united.columns.tolist() == [2, 1, 9, 3]
+    assert matrix.toarray().tolist() == [[0, 1, 0, 0], [1, 0, 1, 0], [0, 0, 0, 0]]
+
+
+def test_times_dense():
+    matrix = from_entries([0, 0, 0, 2], [0, 1, 1, 1], [1, 2, 3, 4], (3, 2))
+    assert times_dense(matrix, np.float32([[1, 2], [10, 20]])).tolist() == [
+        [51, 102],
+        [0, 0],
+        [40, 80],
+    ]

@@ -167,7 +167,7 @@ def wider_names(
 
 
 def _initials(main: pl.DataFrame, written: pl.DataFrame) -> pl.DataFrame:
-    formal = written.filter(pl.col("name").str.contains("^(kingdom|republic|united|democratic) "))
+    formal = written.filter(pl.col("name").str.contains(r"^(kingdom|united|democratic) \w+ \w+ \w"))
     word = pl.element()
     letters = word.filter(~word.is_in(_SMALL_WORDS)).str.head(1)
     return (

@@ -7,7 +7,7 @@ from typing import TypeVar
 import polars as pl
 
 from isogloss.places.candidates import find_candidates
-from isogloss.places.gazetteer import DISTRICT, Gazetteer, Source, all_names
+from isogloss.places.gazetteer import COUNTRY, DISTRICT, TOWN, Gazetteer, Source, all_names
 from isogloss.places.lexicon import lexicon
 from isogloss.places.writing import ARABIC, CYRILLIC, EAST_ASIAN, LATIN, OTHER_SCRIPT, script_of
 from place_training.tables import as_frame
@@ -17,7 +17,7 @@ T = TypeVar("T")
 _LOWER = r"[\p{Ll}\p{Arabic}][\p{Ll}\p{Arabic}']*"
 _ORDINARY_RUN = rf"\b{_LOWER}(,? {_LOWER}){{2,}}\b"
 _TITLED_RUN = r"\b\p{Lu}\p{Ll}+( \p{Lu}\p{Ll}+)+\b"
-_POSTS = {"sentiment/tweeteval": 1, "sentiment/xlmt": 2, "arabic/dart": 1}
+_POSTS = {"sentiment/tweeteval": 1, "sentiment/xlmt": 2, "arabic/dart": 0.7, "arabic/aoc": 0.7}
 _SCRIPTS = {LATIN: 4, CYRILLIC: 1, ARABIC: 0.5, EAST_ASIAN: 2.5, OTHER_SCRIPT: 1}
 _CASINGS = {str: 10, str.capitalize: 6, str.title: 4, str.upper: 1}
 
@@ -98,11 +98,19 @@ def _without_places(texts: pl.Series) -> pl.Series:
     mostly_name = (pl.col("english_title") > pl.col("english_lower")) & (
         pl.col("world_title") >= pl.col("world_lower")
     )
-    large = pl.when(pl.col("kind") == DISTRICT).then(size >= 6.3).when(cased).then(size >= 5)
     native = pl.col("script") == script_of(table["key"])
+    kind, rare = pl.col("kind"), pl.col("world_lower") < 0.35
+    large = size >= pl.when(kind == DISTRICT).then(6.3).otherwise(5)
+    # Without capitals to go by, a word that is common for the place's size is just a word.
+    known_uncased = pl.any_horizontal(
+        (kind == COUNTRY) & (size >= 5.5),
+        (kind == TOWN) & (size >= pl.when(native).then(6.2).otherwise(6.4)),
+        native & large & (rare | (key.str.contains(r"\p{Han}") & (size >= 5.8))),
+    )
     spelled_out = pl.all_horizontal(
-        large.otherwise(size >= pl.when(native).then(5).otherwise(6)),
-        ~cased | mostly_name | (pl.col("length") > 1),
+        pl.when(cased)
+        .then(large & (mostly_name | (pl.col("length") > 1)))
+        .otherwise(known_uncased),
         pl.col("length") == pl.col("words"),
         pl.col("source") <= Source.SHORTENED,
         key.str.len_bytes() >= 3,

@@ -86,6 +86,11 @@ def test_geotags_are_used_only_where_there_are_no_profiles():
     assert isogloss.geocode(both)["city"].to_list() == [None, None, "Accra"]
 
 
+def test_tags_that_are_only_names_are_settled_like_profiles():
+    tags = pl.DataFrame({"place": ["Newcastle", *["Leeds, England", "York, England"] * 10]})
+    assert isogloss.geocode(tags)["region"][0] == "GB-ENG"
+
+
 @pytest.mark.parametrize("strings", [[], [None], ["?"]])
 def test_a_column_without_places_keeps_its_rows_and_columns(strings):
     found = isogloss.geocode(pl.Series(strings, dtype=pl.String))

@@ -21,7 +21,9 @@ def describe_mentions(
     first, rows = spans["mention"].to_numpy(), spans["row"].to_numpy()
     after = first + spans["length"].to_numpy()
     columns = list(_name(tokens, spans))
-    cues = spans.select(name="key")
+    # Corona is a town, but #coronavirus is not about it.
+    tag = pl.when(pl.Series(tokens.kinds[first] == HASHTAG)).then(tokens.spellings(first))
+    cues = spans.select(name="key", hashtag=tag.str.to_lowercase())
     for slot, beside, exists, is_name in (
         ("previous", first - 1, first > tokens.offsets[rows], np.isin(first, after)),
         ("following", after, after < tokens.offsets[rows + 1], np.isin(after, first)),

@@ -1,0 +1,123 @@
+"""The compiled scan of posts for place names."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from isogloss.places.name_table import EMPTY, extend, find, find_text, may_go_on
+from isogloss.text import characters as chars
+from isogloss.text.tokens import HASHTAG, TITLE, WORD
+
+_JOINERS = (ord("-"), ord("."))
+_REMEMBERED = 1 << 16
+
+
+@njit(cache=True, nogil=True)
+def _are_words(common: Any, characters: Any, start: int, end: int) -> bool:
+    """Whether the characters spell one or two common words, or a number."""
+    if ord("0") <= characters[start] <= ord("9") or find_text(common, characters, start, end) >= 0:
+        return True
+    for cut in range(start + 3, end - 2):
+        if (
+            find_text(common, characters, start, cut) >= 0
+            and find_text(common, characters, cut, end) >= 0
+        ):
+            return True
+    return False
+
+
+@njit(cache=True, nogil=True)
+def _in_hashtag(
+    characters: Any, start: int, end: int, famous: Any, table: Any, common: Any
+) -> tuple[int, int, int]:
+    """Return a name that is the hashtag, or that starts or ends it beside common words."""
+    whole = find_text(table, characters, start, end)
+    if whole >= 0 or end - start > 32 or find_text(common, characters, start, end) >= 0:
+        return whole, start, end
+    for size in range(end - start - 2, 2, -1):
+        name = find_text(table, characters, start, start + size)
+        if name >= 0 and famous[name] and _are_words(common, characters, start + size, end):
+            return name, start, start + size
+        name = find_text(table, characters, end - size, end)
+        if name >= 0 and famous[name] and _are_words(common, characters, start, end - size):
+            return name, end - size, end
+    return -1, start, end
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _longest(
+    text: Any, start: int, stop: int, case: int, facts: Any, table: Any
+) -> tuple[int, int]:
+    """Return the longest name that starts here and ends with a word, and where it ends."""
+    characters, _, kind_of = text
+    name_words, least_case, _ = facts
+    value, words, best, best_end, gap = EMPTY, 0, -1, start, 0
+    for at in range(start, stop):
+        kind = kind_of[characters[at]]
+        if kind == chars.SILENT or kind == chars.APOSTROPHE:
+            continue
+        if not (chars.LETTER <= kind <= chars.DIGIT or kind == chars.UNSPACED):
+            gap += 1
+            if gap > 2 or (characters[at] != ord(" ") and characters[at] not in _JOINERS):
+                break
+            continue
+        value, gap = extend(value, characters[at]), 0
+        following = kind_of[characters[at + 1]] if at + 1 < stop else chars.SPACE
+        if kind == chars.UNSPACED or not chars.LETTER <= following <= chars.DIGIT:
+            # Initials such as "U.S." count as one word.
+            words += words == 0 or (
+                at > start and kind_of[characters[at - 1]] in (chars.LETTER, chars.UPPER)
+            )
+            name = find(table, value)
+            if name >= 0 and words <= name_words[name]:
+                dotted = at - start >= 2 and characters[at - 1] == ord(".")
+                if case >= least_case[name] or (dotted and case == TITLE):
+                    best, best_end = name, at + 1
+            if not may_go_on(table, value):
+                break
+    return best, best_end
+
+
+@njit(cache=True, nogil=True)
+def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> NDArray[np.int64]:
+    """Return a row per name: its number, first token, tokens, and characters within the post."""
+    offsets, hashes, kinds, cases, starts, ends = tokens
+    # Taking a hashtag apart is slow and hashtags repeat, so recent ones are remembered.
+    recent, remembered = np.zeros(_REMEMBERED, np.uint64), np.empty((_REMEMBERED, 3), np.int64)
+    characters, text_starts, _ = text
+    found, count = np.empty((len(kinds), 5), np.int64), 0
+    for row in range(len(offsets) - 1):
+        token = offsets[row]
+        while token < offsets[row + 1]:
+            name, start, end, after = -1, int(starts[token]), int(ends[token]), token + 1
+            if kinds[token] == HASHTAG:
+                tag = hashes[token] + np.uint64(end - start)
+                slot = tag % np.uint64(_REMEMBERED)
+                if recent[slot] != tag:
+                    part = _in_hashtag(characters, start, end, facts[2], table, common)
+                    recent[slot], remembered[slot] = (
+                        tag,
+                        (part[0], part[1] - start, part[2] - start),
+                    )
+                name, start, end = (
+                    remembered[slot, 0],
+                    start + remembered[slot, 1],
+                    start + remembered[slot, 2],
+                )
+            elif kinds[token] == WORD:
+                name, end = _longest(text, start, text_starts[row + 1], cases[token], facts, table)
+            if name >= 0:
+                while after < offsets[row + 1] and starts[after] < end:
+                    after += 1
+                found[count] = (
+                    name,
+                    token,
+                    after - token,
+                    start - text_starts[row],
+                    end - text_starts[row],
+                )
+                count += 1
+            token = after
+    return found[:count]

@@ -59,12 +59,16 @@ def labelled_profiles(data: Path, split: str, peers: str) -> None:
     rows = []
     for method, found in answers(profiles, peers).items():
         given = found.hstack(truth).filter(clear).drop_nulls("level")
+        hits = given.filter(right).height / truth.filter(real).height
+        false_alarms = given.filter(~real).height / (label == "none").sum()
+        answered = given.filter(real).height / truth.filter(real).height
         rows.append(
             {
                 "method": method,
-                "real places found %": 100 * given.filter(right).height / truth.filter(real).height,
+                "real places found %": 100 * hits,
                 "answers right %": 100 * given.filter(right).height / given.height,
-                "junk answered %": 100 * given.filter(~real).height / (label == "none").sum(),
+                "junk answered %": 100 * false_alarms,
+                "right if half were junk %": 100 * hits / (answered + false_alarms),
                 "unclear answered": found.filter(~clear)["level"].count(),
             }
         )

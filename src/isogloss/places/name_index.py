@@ -5,6 +5,7 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
@@ -16,6 +17,7 @@ from isogloss.places.name_table import hash_table
 from isogloss.text import characters as chars
 from isogloss.text.tokens import CAPITALS, LOWER, TITLE, Tokens
 
+_UNSPACED_SCRIPTS = "\u0e00"  # Thai comes first
 _building = Lock()
 
 
@@ -55,7 +57,11 @@ def _build() -> NameIndex:
     names = _searched_names()
     ordinary = pl.col("english_lower") >= pl.col("english_title").clip(0.6)
     common = lexicon().filter(ordinary, pl.col("word").str.len_chars() >= 3)["word"]
-    return NameIndex(names, hash_table(names["key"]), hash_table(common))
+    several_words = (pl.col("words") > 1) | (pl.col("key") >= _UNSPACED_SCRIPTS)
+    ease = names.select(several_words * (CAPITALS + 1 - pl.col("case"))).to_series().to_numpy()
+    return NameIndex(
+        names, hash_table(names["key"], ease), hash_table(common, np.zeros(len(common)))
+    )
 
 
 def _searched_names() -> pl.DataFrame:
@@ -82,11 +88,14 @@ def _searched_names() -> pl.DataFrame:
     # The gazetteer files "Saint" under "St".
     saints = names.filter(key.str.starts_with("st"), pl.col("words") > 1)
     names = pl.concat([names, saints.with_columns(key.str.replace("^st", "saint"))])
-    searched = names.group_by("key").agg(
+    searched = names.group_by("key", maintain_order=True).agg(
         pl.col("words").max(),
         pl.col("case").min(),
         famous=((size >= 100_000) & (pl.col("case") == LOWER) & (source != Source.OTHER)).any(),
         wider=False,
     )
     wider = wider_names().to_frame().with_columns(words=4, case=LOWER, famous=False, wider=True)
-    return pl.concat([wider, searched.join(wider, on="key", how="anti")], how="vertical_relaxed")
+    return pl.concat(
+        [wider, searched.join(wider, on="key", how="anti", maintain_order="left")],
+        how="vertical_relaxed",
+    )

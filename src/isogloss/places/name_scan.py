@@ -6,9 +6,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from isogloss.places.name_table import EMPTY, extend, find, find_text, may_go_on
+from isogloss.places.name_table import EMPTY, extend, find, find_text, prefix_mark
 from isogloss.text import characters as chars
-from isogloss.text.tokens import HASHTAG, TITLE, WORD
+from isogloss.text.tokens import CAPITALS, HASHTAG, TITLE, WORD
 
 _JOINERS = (ord("-"), ord("."))
 _REMEMBERED = 1 << 16
@@ -46,7 +46,7 @@ def _in_hashtag(
     return -1, start, end
 
 
-@njit(cache=True, nogil=True, inline="always")
+@njit(cache=True, nogil=True)
 def _longest(
     text: Any, start: int, stop: int, case: int, facts: Any, table: Any
 ) -> tuple[int, int]:
@@ -75,7 +75,9 @@ def _longest(
                 dotted = at - start >= 2 and characters[at - 1] == ord(".")
                 if case >= least_case[name] or (dotted and case == TITLE):
                     best, best_end = name, at + 1
-            if not may_go_on(table, value):
+            # Go on only to more initials, or if a longer name written in this case starts so.
+            initials = at - start < 4 and at + 1 < stop and characters[at + 1] == ord(".")
+            if prefix_mark(table, value) + case <= CAPITALS and not initials:
                 break
     return best, best_end
 

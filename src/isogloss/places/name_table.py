@@ -16,10 +16,11 @@ _SLOTS = 1 << 21
 _PREFIX_SLOTS = 1 << 23
 
 
-def hash_table(keys: pl.Series) -> tuple[NDArray[Any], ...]:
+def hash_table(keys: pl.Series, marks: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """Return the table. Every prefix of a key carries the highest of its keys' `marks`."""
     code_points = np.frombuffer(keys.str.join().item().encode("utf-32-le"), dtype=np.uint32)
     ends = keys.str.len_chars().cum_sum().cast(pl.Int64).to_numpy()
-    return _fill(chars.character_table()[0][code_points], ends)
+    return _fill(chars.character_table()[0][code_points], ends, marks.astype(np.uint8))
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -28,14 +29,15 @@ def extend(value: np.uint64, character: Any) -> np.uint64:
 
 
 @njit(cache=True, nogil=True)
-def _fill(characters: Any, ends: Any) -> tuple[Any, Any, Any]:
+def _fill(characters: Any, ends: Any, marks: Any) -> tuple[Any, Any, Any]:
     """Return an open-addressed table of key numbers, each key's hash, and marks for prefixes."""
     slots, hashes = np.full(_SLOTS, -1, np.int32), np.empty(len(ends), np.uint64)
-    prefixes = np.zeros(_PREFIX_SLOTS, np.bool_)
+    prefixes = np.zeros(_PREFIX_SLOTS, np.uint8)
     for key in range(len(ends)):
         value = EMPTY
         for at in range(ends[key - 1] if key else 0, ends[key]):
-            prefixes[mix(value) % np.uint64(_PREFIX_SLOTS)] = True
+            prefix = mix(value) % np.uint64(_PREFIX_SLOTS)
+            prefixes[prefix] = max(prefixes[prefix], marks[key])
             value = extend(value, characters[at])
         slot = np.int64(mix(value) % np.uint64(_SLOTS))
         while slots[slot] >= 0:
@@ -62,5 +64,5 @@ def find_text(table: Any, characters: Any, start: int, end: int) -> int:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def may_go_on(table: Any, value: np.uint64) -> bool:
-    return bool(table[2][mix(value) % np.uint64(_PREFIX_SLOTS)])
+def prefix_mark(table: Any, value: np.uint64) -> int:
+    return int(table[2][mix(value) % np.uint64(_PREFIX_SLOTS)])

@@ -32,4 +32,4 @@ COUNTRY_SCRIPTS = {code: script for script, codes in _COUNTRIES.items() for code
 
 def script_of(words: pl.Series) -> Array:
     block = pl.Series(list(_FIRST_CHARACTERS)).search_sorted(words, "right").to_numpy() - 1
-    return np.array(list(_FIRST_CHARACTERS.values()), dtype=np.int8).take(block)
+    return np.asarray(np.take(list(_FIRST_CHARACTERS.values()), block), dtype=np.int8)

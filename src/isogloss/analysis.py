@@ -19,11 +19,13 @@ from isogloss.report import render_report
 from isogloss.tasks.locate import UNTRAINED, Locating
 from isogloss.tasks.locate.evidence import EvidenceCollector, TextCounts
 from isogloss.tasks.locate.roster import Roster
+from isogloss.tasks.locate.whereabouts import Whereabouts
 from isogloss.tasks.sentiment import SentimentScorer
 from isogloss.tasks.topics import WORDS_SCHEMA, discover_topics
 from isogloss.text.batches import map_tokens
 from isogloss.text.tokens import Tokens
 
+_CHARTED_PERIODS = 3  # with fewer, the report charts the whole collection by day
 RESULT_FORMAT = 1
 FILES = ("estimates.csv", "topics.csv", "report.html", "run.json")
 
@@ -88,12 +90,23 @@ def run_analysis(
     activity = tally.merge(tallies)
     located = locating.fit(collector.finish(list(counts)))
     del counts, tallies
-    calendar = Calendar.of(activity.group_by("day").agg(pl.sum("posts")), period)
+    by_day = activity.group_by("day").agg(pl.sum("posts"))
+    calendar = Calendar.of(by_day, period)
     where = located.whereabouts()
     words = themes.words() if themes else WORDS_SCHEMA.to_frame()
     estimates = estimate(activity, where, calendar, words.height)
 
-    run = {
+    daily = None
+    if calendar.periods.height < min(_CHARTED_PERIODS, calendar.days.height):
+        days = estimate(
+            activity.with_columns(topic=pl.lit(None, pl.Int32)),
+            Whereabouts.nowhere(len(roster)),
+            Calendar.of(by_day, "day"),
+            0,
+        )
+        daily = days.filter(pl.col("period") != ALL, region=ALL)
+
+    run: dict[str, Any] = {
         "format_version": RESULT_FORMAT,
         "isogloss": version("isogloss"),
         "synthetic": synthetic,
@@ -126,7 +139,10 @@ def run_analysis(
     )
     topic_table = words.join(overall, on="topic", how="left", maintain_order="left")
     return Analysis(
-        estimates, topic_table, run, render_report(estimates, topic_table, calendar, run, atlas)
+        estimates,
+        topic_table,
+        run,
+        render_report(estimates, topic_table, calendar, daily, run, atlas),
     )
 
 

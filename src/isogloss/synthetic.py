@@ -114,18 +114,20 @@ def generate(authors: int = 6000, *, seed: int = 0) -> pl.DataFrame:
         sometimes(0.3, pick([t.slang.split() for t in TOWNS], voice)),
     ]
     own_habit, own_town = pl.lit(pl.Series(habit[author])), towns[town]
+
+    def near(axis: str) -> pl.Expr:
+        return (
+            pl.when(own_habit < 0.01).then(own_town[axis] + random.normal(0, 0.01, size)).round(4)
+        )
+
     return pl.select(
         id=pl.int_range(size).cast(pl.String),
         author=names.gather(author),
-        created_at=FIRST_DAY + pl.duration(seconds=pl.Series(second)),
+        created_at=FIRST_DAY + pl.duration(seconds=pl.lit(second)),
         text=pl.concat_str(parts, separator=" ", ignore_nulls=True),
         lang=pl.lit("en"),
-        **{
-            axis: pl.when(own_habit < 0.01)
-            .then(own_town[axis] + random.normal(0, 0.01, size))
-            .round(4)
-            for axis in ("lat", "lon")
-        },
+        lat=near("lat"),
+        lon=near("lon"),
         profile_location=pl.when(own_habit.is_between(0.005, 0.255))
         .then(own_town["profile"])
         .when(own_habit > 0.8)

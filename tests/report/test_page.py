@@ -1,5 +1,6 @@
 """The report, driven in a real browser."""
 
+import re
 import shutil
 
 import pytest
@@ -43,7 +44,8 @@ def visit(browser):
 
 def test_the_planted_story_is_told(visit, demo_folder):
     page = visit(demo_folder)
-    assert "Texas, US, where positive mood fell" in page.inner_text("#findings")
+    story = r"Texas, US, where (positive mood fell|negative mood rose) .* in 2024-W16"
+    assert re.search(story, page.inner_text("#findings"))
     assert "California" in page.inner_text("#ranking tr:nth-child(2)")
     for figure in ("map", "volume", "mood", "heat-map", "calibration"):
         assert page.locator(f"#{figure} svg[aria-label]").bounding_box()["height"] > 150
@@ -64,6 +66,13 @@ def test_a_figure_saves_as_svg(visit, demo_folder):
     with page.expect_download() as download:
         page.click("#volume .save")
     assert download.value.path().read_text().startswith("<svg")
+
+
+@pytest.mark.filterwarnings("ignore::isogloss.IsoglossWarning")
+def test_a_short_collection_is_charted_by_day(visit, tmp_path):
+    isogloss.analyze(generate(600).select(POST_COLUMNS), until="2024-03-07", output=tmp_path)
+    page = visit(tmp_path)
+    assert page.locator("#volume circle").count() == 4
 
 
 def test_it_fits_a_phone(visit, demo_folder):

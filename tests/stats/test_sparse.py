@@ -1,6 +1,7 @@
 import numpy as np
 
-from isogloss.stats.sparse import RowSets, from_entries, times_dense
+from isogloss.stats.row_sets import RowSets
+from isogloss.stats.sparse import from_entries, thinned, times_dense
 
 
 def test_rows_unite_by_group():
@@ -9,6 +10,15 @@ def test_rows_unite_by_group():
     matrix = united.take(np.arange(3), np.int32([-1, 0, 1, 2, -1, -1, -1, 3, -1, -1]), 4)
     assert united.columns.tolist() == [2, 1, 9, 3]
     assert matrix.toarray().tolist() == [[0, 1, 0, 0], [1, 0, 1, 0], [0, 0, 0, 0]]
+
+
+def test_thinning_keeps_row_sums_and_expected_values():
+    random = np.random.default_rng(0)
+    chances = np.tile(np.float32([0.6, *random.dirichlet(np.ones(400)) * 0.4]), (2000, 1))
+    thin = thinned(chances, random.random(2000))
+    assert thin.nnz < chances.size / 8
+    np.testing.assert_allclose(thin.sum(axis=1), 1, atol=1e-5)
+    np.testing.assert_allclose(thin.mean(axis=0), chances[0], atol=5e-4)
 
 
 def test_times_dense():

@@ -32,7 +32,7 @@ class Lexicon:
     def read(self, tokens: Tokens) -> tuple[NDArray[np.bool_], NDArray[np.float32]]:
         """Return which tokens are negated, shape (tokens,), and features (texts, FEATURES)."""
         entries = self._index.find(tokens.hashes)
-        return _read(  # type: ignore[no-any-return]
+        return _read(
             tokens.offsets, tokens.kinds, tokens.cases, entries, self.valences, self.negates
         )
 

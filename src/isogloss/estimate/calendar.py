@@ -68,7 +68,7 @@ class Calendar:
         return cls(
             days.select("day", "posts", "number"),
             periods.select(start.dt.to_string(label).alias("period"), start, note=note),
-            int(dated["posts"].sum() - days["posts"].sum()),
+            int(dated["posts"].sum()) - int(days["posts"].sum()),
         )
 
 

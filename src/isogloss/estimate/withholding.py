@@ -21,15 +21,15 @@ def withheld_cells(authors: Cube, unlisted: Mask, empty: Mask) -> Mask:
     `empty` ones are published as having no data.
     """
     withheld = (too_few(authors) | unlisted) & ~empty
+    empty = np.broadcast_to(empty, authors.shape)
     while True:
         count = withheld.sum()
         # A topic's authors and share would give away the total that they belong to.
         withheld |= withheld[:, :, :1]
         for axis in range(3):
-            lines = (
-                np.moveaxis(np.broadcast_to(a, authors.shape), axis, -1) for a in (authors, empty)
+            _protect(
+                withheld.swapaxes(axis, -1), authors.swapaxes(axis, -1), empty.swapaxes(axis, -1)
             )
-            _protect(np.moveaxis(withheld, axis, -1), *lines)
         if withheld.sum() == count:
             return withheld
 

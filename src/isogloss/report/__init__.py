@@ -32,6 +32,7 @@ def render_report(
     estimates: pl.DataFrame,
     topics: pl.DataFrame,
     calendar: Calendar,
+    daily: pl.DataFrame | None,
     run: dict[str, Any],
     atlas: Atlas,
 ) -> str:
@@ -50,7 +51,7 @@ def render_report(
         people=run["counts"],
         min_authors=MIN_AUTHORS,
         findings=findings(estimates, topics, names, run),
-        data=page_data(estimates, topics, calendar, names, run, atlas),
+        data=page_data(estimates, topics, calendar, daily, names, run, atlas),
         style=_own_text("page/style.css"),
         scripts=[_own_text(name) for name in _SCRIPTS],
     )

@@ -6,8 +6,12 @@ from typing import Any
 import polars as pl
 
 from isogloss.estimate.table import ALL
+from isogloss.estimate.tally import MOODS
 from isogloss.stats.metrics import Z_90
 from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
+
+_WORTH_SAYING = 0.05  # the least change in mood
+_STEADY_AUTHORS = 30  # with fewer, a few accounts posting alike can pass for a change
 
 
 def findings(
@@ -73,35 +77,40 @@ def _busiest(periods: pl.DataFrame, people: str, period: str) -> str | None:
 
 def _mood_shift(cells: pl.DataFrame, names: dict[str, str]) -> str | None:
     """Name the clearest change from one period to the next, if it stands out among so many."""
-    value = pl.col("positive")
-    error = (pl.col("positive_high") - pl.col("positive_low")) / (2 * Z_90)
-    steps = (
-        cells.drop_nulls("positive")
-        .with_columns(
-            before=value.shift().over("region"), earlier=pl.col("period").shift().over("region")
-        )
-        .with_columns(
-            z=(value - pl.col("before")).abs()
-            / (error**2 + error.shift().over("region") ** 2).sqrt()
-        )
-        .drop_nulls("before")
-    )
+    steps = pl.concat(_steps(cells, mood) for mood in MOODS)
     if steps.is_empty():
         return None
     # Bonferroni's correction, at 5% over every step examined.
-    clear = steps.filter(
-        pl.col("z") > NormalDist().inv_cdf(1 - 0.025 / steps.height),
-        (value - pl.col("before")).abs() >= 0.02,
-    )
+    beyond_chance = pl.col("z") > NormalDist().inv_cdf(1 - 0.025 / steps.height)
+    clear = steps.filter(beyond_chance, (pl.col("after") - pl.col("before")).abs() >= _WORTH_SAYING)
     if clear.is_empty():
-        return "No change in positive mood from one period to the next stands out from chance."
+        return "No large change in mood from one period to the next stands out from chance."
     row = clear.sort("z", descending=True, maintain_order=True).row(0, named=True)
     where = "across all regions" if row["region"] == ALL else f"in {names[row['region']]}"
-    moved = "fell" if row["positive"] < row["before"] else "rose"
+    moved = "fell" if row["after"] < row["before"] else "rose"
     return (
-        f"The clearest change is {where}, where positive mood {moved} from {row['before']:.0%} in "
-        f"{row['earlier']} to {row['positive']:.0%} in {row['period']}."
+        f"The clearest change is {where}, where {row['mood']} mood {moved} from "
+        f"{row['before']:.0%} in {row['earlier']} to {row['after']:.0%} in {row['period']}."
     )
+
+
+def _steps(cells: pl.DataFrame, mood: str) -> pl.DataFrame:
+    value, error = pl.col(mood), (pl.col(f"{mood}_high") - pl.col(f"{mood}_low")) / (2 * Z_90)
+    before, error_before = value.shift().over("region"), error.shift().over("region")
+    steps = (
+        cells.drop_nulls(mood)
+        .filter(pl.col("authors") >= _STEADY_AUTHORS)
+        .select(
+            "region",
+            "period",
+            mood=pl.lit(mood),
+            earlier=pl.col("period").shift().over("region"),
+            before=before,
+            after=value,
+            z=(value - before).abs() / (error**2 + error_before**2 + 1e-9).sqrt(),
+        )
+    )
+    return steps.drop_nulls("before")
 
 
 def _accuracy(held_out: dict[str, Any] | None, people: str) -> str | None:

@@ -1,5 +1,6 @@
 """The shapes for the map, fitted to where the authors are."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import shapely
 from shapely.geometry import mapping
 
 from isogloss.places.atlas import Atlas
+
+LAND_PATH = Path(__file__).parent / "land.parquet"
 
 _IN_VIEW = 0.93  # of the authors in published regions
 _WORLD_DEGREES = 110  # a wider view shows the whole world
@@ -33,7 +36,7 @@ def geography(totals: pl.DataFrame, atlas: Atlas) -> dict[str, Any] | None:
         )
     )
     step = (360 if is_world else size) / _DETAIL
-    land = np.array(atlas.country_outlines(atlas.countries["country"].to_list()), dtype=object)
+    land = shapely.from_wkb(pl.read_parquet(LAND_PATH)["wkb"].to_numpy())
     drawn = zip(regions.iter_rows(named=True), _drawable(shapes, window, step), strict=True)
     return {
         "view": None if is_world else view,
@@ -70,12 +73,16 @@ def _drawable(shapes: Any, window: Any, step: float) -> list[dict[str, Any] | No
     )
     visible = shapely.area(parts) > 2 * step**2
     # Long sides are cut up, or D3 would bend a border along a parallel into a great circle.
-    simple = shapely.segmentize(shapely.simplify(parts[visible], step / 2), 3)
+    simple = shapely.segmentize(
+        shapely.simplify(parts[visible], step / 2, preserve_topology=False), 3
+    )
     digits = int(np.ceil(-np.log10(step))) + 1
     rounded = shapely.orient_polygons(
         shapely.transform(simple, lambda points: points.round(digits)), exterior_cw=True
     )
     polygons: list[list[Any]] = [[] for _ in shapes]
     for owner, polygon in zip(owners[visible], rounded, strict=True):
-        polygons[owner].append(mapping(polygon)["coordinates"])
+        polygons[owner] += [
+            mapping(part)["coordinates"] for part in shapely.get_parts(polygon) if part
+        ]
     return [{"type": "MultiPolygon", "coordinates": rings} if rings else None for rings in polygons]

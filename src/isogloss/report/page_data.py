@@ -10,6 +10,7 @@ from isogloss.places.atlas import Atlas
 from isogloss.report.geography import geography
 from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
 
+_SHORT = {"US": "US", "GB": "UK"}
 MAX_CELLS = 60_000  # about 5 MB of the page
 
 
@@ -17,9 +18,13 @@ def region_names(atlas: Atlas) -> dict[str, str]:
     """Name each region so that none can be mistaken for another, or for a country."""
     countries = atlas.countries.select("country", country_name="name")
     regions = atlas.regions.join(countries, on="country", how="left")
-    name = pl.col("name")
-    is_plain = name == pl.col("country_name")
-    full = pl.when(is_plain).then(name).otherwise(pl.concat_str(name, "country", separator=", "))
+    name, country = (
+        pl.col("name"),
+        pl.col("country").replace_strict(_SHORT, default=pl.col("country_name")),
+    )
+    full = (
+        pl.when(name == country).then(name).otherwise(pl.concat_str(name, country, separator=", "))
+    )
     special = {
         ALL: "All regions",
         UNKNOWN: "No evidence of place",
@@ -32,11 +37,15 @@ def page_data(
     estimates: pl.DataFrame,
     topics: pl.DataFrame,
     calendar: Calendar,
+    daily: pl.DataFrame | None,
     names: dict[str, str],
     run: dict[str, Any],
     atlas: Atlas,
 ) -> dict[str, Any]:
-    """A cell that is absent is withheld, or has no data if its period says so."""
+    """A cell that is absent is withheld, or has no data if its period says so.
+
+    `daily` holds the whole collection's figures by day, where it spans too few periods to chart.
+    """
     totals = estimates.filter(period=ALL, topic=ALL).sort(
         "authors", descending=True, nulls_last=True, maintain_order=True
     )
@@ -63,6 +72,7 @@ def page_data(
         "regions": [{"code": code, "name": names[code]} for code in codes],
         "detailedRegions": detailed,
         "periods": calendar.periods.with_columns(pl.col("start").cast(pl.String)).to_dicts(),
+        "days": None if daily is None else daily.select("period", "note", *NUMBERS[1:]).to_dicts(),
         "topics": topics["words"].str.split(" ").to_list(),
         "columns": NUMBERS,
         "cells": cells.filter(~is_detail | (pl.col("region") < detailed)).rows(),

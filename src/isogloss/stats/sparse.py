@@ -7,6 +7,8 @@ from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
+_GRAIN = 0.01
+
 
 def from_entries(
     rows: ArrayLike, columns: ArrayLike, values: ArrayLike, shape: tuple[int, int]
@@ -62,57 +64,31 @@ def _times_dense(offsets: Any, columns: Any, values: Any, table: Any) -> Any:
     return product
 
 
-class RowSets:
-    """Which columns each row has: a binary matrix that spends no memory on values."""
-
-    def __init__(self, offsets: NDArray[Any], columns: NDArray[np.int32], width: int) -> None:
-        self.offsets, self.columns, self.width = offsets.astype(np.int64), columns, width
-
-    @classmethod
-    def stack(cls, parts: list["RowSets"]) -> "RowSets":
-        lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
-        return cls(np.cumsum(lengths), np.concatenate([p.columns for p in parts]), parts[0].width)
-
-    def unite(self, groups: NDArray[Any], count: int) -> "RowSets":
-        """Return `count` rows, each the union of the rows in its group. Group -1 is dropped."""
-        order = np.argsort(groups, kind="stable")
-        firsts = np.searchsorted(groups[order], np.arange(count + 1))
-        return RowSets(*_unite(self.offsets, self.columns, order, firsts, self.width), self.width)
-
-    def take(self, rows: NDArray[Any], renumbered: NDArray[np.int32], width: int) -> csr_array:
-        """Return the rows as a matrix, with new column numbers. Number -1 drops a column."""
-        offsets, columns = _take(self.offsets, self.columns, rows.astype(np.int64), renumbered)
-        return csr_array((np.ones(len(columns), np.float32), columns, offsets), (len(rows), width))
+def thinned(chances: NDArray[np.float32], draws: NDArray[np.float64]) -> csr_array:
+    """Make rows sparse without bias: small probabilities are rounded up or down by systematic
+    sampling, so each row keeps its sum and each cell its expected value."""
+    return csr_array(_thin(chances, draws), shape=chances.shape)
 
 
 @njit(cache=True, nogil=True)
-def _unite(offsets: Any, columns: Any, order: Any, firsts: Any, width: int) -> tuple[Any, Any]:
-    united, ends = np.empty(len(columns), np.int32), np.zeros(len(firsts), np.int64)
-    seen = np.zeros(width // 8 + 1, np.uint8)  # bits, to stay within the processor's cache
-    count = 0
-    for group in range(len(firsts) - 1):
-        for row in order[firsts[group] : firsts[group + 1]]:
-            for column in columns[offsets[row] : offsets[row + 1]]:
-                if not seen[column >> 3] & (1 << (column & 7)):
-                    seen[column >> 3] |= 1 << (column & 7)
-                    united[count] = column
-                    count += 1
-        for column in united[ends[group] : count]:
-            seen[column >> 3] = 0
-        ends[group + 1] = count
-    return ends, united[:count]
-
-
-@njit(cache=True, nogil=True)
-def _take(offsets: Any, columns: Any, rows: Any, renumbered: Any) -> tuple[Any, Any]:
-    room = 1
-    for row in rows:
-        room += offsets[row + 1] - offsets[row]
-    taken, ends = np.empty(room, np.int32), np.zeros(len(rows) + 1, np.int32)
-    count = 0
-    for i, row in enumerate(rows):
-        for column in columns[offsets[row] : offsets[row + 1]]:
-            taken[count] = renumbered[column]
-            count += renumbered[column] >= 0
-        ends[i + 1] = count
-    return ends, taken[:count]
+def _thin(chances: Any, draws: Any) -> tuple[Any, Any, Any]:
+    room = len(chances) * (int(1 / _GRAIN) + 2)
+    values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+    ends, count = np.zeros(len(chances) + 1, np.int32), 0
+    for row in range(len(chances)):
+        small = 0.0
+        for chance in chances[row]:
+            small += chance * (chance < _GRAIN)
+        step = small / np.ceil(small / _GRAIN) if small > 0 else 1.0
+        due = draws[row]
+        for column, chance in enumerate(chances[row]):
+            value = np.float64(chance)
+            if chance < _GRAIN:
+                due += chance / step
+                value = np.floor(due) * step
+                due -= np.floor(due)
+            if value > 0:
+                values[count], columns[count] = value, column
+                count += 1
+        ends[row + 1] = count
+    return values[:count].copy(), columns[:count].copy(), ends

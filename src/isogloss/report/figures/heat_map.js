@@ -8,7 +8,7 @@ function drawHeatMap() {
   const published = tiles.filter((tile) => tile.value != null);
   if (periods.length < 2 || !published.length) return document.getElementById("heat-map").replaceChildren();
   const width = widthOf("heat-map");
-  const marginLeft = Math.min(170, width * 0.36);
+  const marginLeft = Math.min(190, width * 0.36);
   const color = colourScale(measure, published.map((tile) => tile.value));
   const name = (region) => data.regions[region].name;
   const state = (tile) => (tile.note === "no_data" ? NOTES.no_data : described(measure, tile.value == null ? null : tile));
@@ -22,7 +22,7 @@ function drawHeatMap() {
     color,
     style: { fontSize: "11px" },
     ariaLabel: "Regions by period",
-    x: { ...periodAxis(width - marginLeft), type: "band", round: false, padding: periods.length > 100 ? 0 : 0.04, domain: periods.map((period) => period.index) },
+    x: { ...periodAxis(periods, data.periodName, width - marginLeft), type: "band", round: false, padding: periods.length > 100 ? 0 : 0.04, domain: periods.map((period) => period.index) },
     y: { type: "band", domain: regions, padding: 0.08 },
     marks: [
       hatching("heat-withheld"),

@@ -36,7 +36,7 @@ function drawMap() {
       Plot.geo(data.map.land, { fill: "#eef0f2", stroke: "#c9cfd6", strokeWidth: 0.5 }),
       shapes(regions.filter((region) => !region.found), { fill: "url(#map-withheld)", stroke: "#c9cfd6", strokeWidth: 0.4 }),
       shapes(published, { fill, stroke: "#fff", strokeWidth: 0.5, render: clickable(published.filter((r) => r.shape)) }),
-      Plot.dot(tiny, { x: (r) => r.centre[0], y: (r) => r.centre[1], r: 3, fill, stroke: "#44505e", strokeWidth: 0.5, title, render: clickable(tiny) }),
+      Plot.dot(tiny, { x: (r) => r.centre[0], y: (r) => r.centre[1], r: 2.5, fill, stroke: "#6f8aa5", strokeWidth: 0.4, title, render: clickable(tiny) }),
       shapes(regions.filter((region) => region.index === chosen.region), { stroke: "#000", strokeWidth: 1.5, pointerEvents: "none" }),
     ],
   });

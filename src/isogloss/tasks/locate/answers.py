@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from isogloss.places.levels import at_area_centres
-from isogloss.stats.sparse import from_entries
+from isogloss.stats.sparse import from_entries, thinned, times_dense
 from isogloss.tasks.locate.cell_plan import is_outside
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.homes import as_points
@@ -25,10 +25,11 @@ class Answerer:
         self.countries, self.in_country = cells.members("country")
         km = cells.distances
         # A point is worth most when near the author, and a little less for each km beyond.
-        self.worth = (
+        self.worth: Floats = np.asarray(
             1 / (1 + (km / 161) ** 6)
             + 0.5 * np.exp(-np.minimum(km / 30, 30))
-            - np.minimum(km, 5000) / 2000
+            - np.minimum(km, 5000) / 2000,
+            np.float32,
         )
         # A cell that stands for the rest of a country answers with its most populous region.
         shares = cells.region_shares
@@ -43,7 +44,8 @@ class Answerer:
         """Return each row's best `cell` and its `region`, and the likeliest `country`."""
         each = np.arange(len(rows))
         by_region, by_country = chances @ self.in_region, chances @ self.in_country
-        cell = (chances @ self.worth + _REGION_WORTH * by_region[:, self.column]).argmax(axis=1)
+        nearness = times_dense(thinned(chances, np.full(len(rows), 0.5)), self.worth)
+        cell = (nearness + _REGION_WORTH * by_region[:, self.column]).argmax(axis=1)
         region = self.problem.cells.regions[self.region_of_cell[cell]]
         return pl.DataFrame(
             {
@@ -104,9 +106,9 @@ class Answerer:
                 )
                 named = named.unique(["row", "cell"], keep="first")
                 checked = named.join(homes, on=["row", "cell"])
-                right = checked["town"].eq_missing(checked["home"]).sum()
+                right = int(checked["town"].eq_missing(checked["home"]).sum())
                 rate = (right + _IMAGINED_AUTHORS * _IN_NAMED_TOWN[signal]) / (
-                    checked["part"].sum() + _IMAGINED_AUTHORS
+                    float(checked["part"].sum()) + _IMAGINED_AUTHORS
                 )
                 parts.append(
                     named.select("row", "cell", "town", sure=pl.col("part") * min(rate, 1))

@@ -49,6 +49,15 @@ class Cells:
         return np.stack([same, *near, same_region], axis=-1).astype(np.float32)
 
     @cached_property
+    def kinships(self) -> list[Floats]:
+        """Ever wider kinds of likeness, each (cells, cells): the same cell, near, the same region,
+        far, the same country, and anywhere."""
+        country = self._codes("country")
+        scales = [self.likeness[:, :, scale] for scale in (SAME_CELL, NEAR, SAME_REGION, FAR)]
+        kinds = [*scales, country[:, None] == country, np.ones_like(self.distances)]
+        return [np.ascontiguousarray(kind, np.float32) for kind in kinds]
+
+    @cached_property
     def closeness(self) -> Floats:
         """1 within a region, and falling with distance beyond it; shape (cells, cells)."""
         return np.maximum(self.likeness[:, :, SAME_REGION], self.likeness[:, :, FAR])

@@ -11,7 +11,8 @@ from isogloss.places.atlas import Atlas
 from isogloss.places.mentions import find_mentions
 from isogloss.places.profiles import read_profiles
 from isogloss.posts import Posts
-from isogloss.stats.sparse import RowSets, from_entries
+from isogloss.stats.row_sets import RowSets
+from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.homes import PLACE, TAG_COLUMNS, geotag_homes, geotags
 from isogloss.tasks.locate.roster import Roster
 from isogloss.text.batches import map_tokens

@@ -43,7 +43,8 @@ class ColumnLabels:
     """Regions from a column of the posts, if one is named: of their authors, or of each post."""
 
     def __init__(self, posts: Posts, column: str | None, unit: str, atlas: Atlas) -> None:
-        self.unit, self.homes = unit, None
+        self.unit = unit
+        self.homes: pl.DataFrame | None = None
         if column:
             key = pl.col("author") if unit == "author" else pl.int_range(pl.len()).cast(pl.String)
             region = pl.col(column).cast(pl.String).str.strip_chars().replace("", None)

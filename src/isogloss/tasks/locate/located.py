@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
 
-from isogloss.stats.sparse import from_entries, scale_rows
+from isogloss.stats.sparse import from_entries, scale_rows, thinned
 from isogloss.tasks.locate.accuracy import compare, held_out_accuracy
 from isogloss.tasks.locate.answers import Answerer, certain
 from isogloss.tasks.locate.explain import support_columns
 from isogloss.tasks.locate.homes import as_points, first_homes
 from isogloss.tasks.locate.locator import Beliefs, Locator
 from isogloss.tasks.locate.problem import Problem, Rows
-from isogloss.tasks.locate.whereabouts import Whereabouts, thinned
+from isogloss.tasks.locate.whereabouts import Whereabouts
 
 
 class Located:

@@ -16,12 +16,15 @@ from isogloss.stats.softmax import softmax
 Floats = NDArray[np.float32]
 
 _DIMENSIONS = 60
-_RESTARTS = 6
-_CLUSTERED_POSTS = 20_000
+_RESTARTS = 4
+_CLUSTERED_POSTS = 15_000
 _KEYWORD_SHARE = 0.2
 
 
 class CooccurrenceTopics:
+    word_scores: Floats  # (words, topics) log-ratios, which assign posts
+    relevance: Floats  # (words, topics) for naming topics
+
     def __init__(self, *, topics: int, merge_alike: bool = False, seed: int = 0) -> None:
         self.topics = topics
         self.merge_alike = merge_alike

@@ -75,7 +75,7 @@ def choose_vocabulary(
 
 
 def _stop_words_among(uses: pl.DataFrame) -> pl.DataFrame:
-    """Judge a word by the languages that it is used in, so that German "die" spares English "die"."""
+    """Judge a word by the languages it is used in, so that German "die" spares the English word."""
     by_language = (
         uses.drop_nulls("lang")
         .group_by("hash", "lang")

@@ -97,7 +97,7 @@ class FusedLocator:
         homes = without_small(scale_rows(problem.homes, visible), 1e-9)
         weights = problem.weights * visible
         counts = weights @ homes + problem.absent_homes.sum(axis=0) + problem.remembered.sum(axis=0)
-        background = Background(problem.cells, problem.cells.prior_from(counts))
+        background = Background(problem.cells, counts)
         training = Training(background, homes, weights, problem.handle_homes)
         return Fold(background, {name: s.learn(training) for name, s in signals.items()}, weighing)
 

@@ -30,7 +30,7 @@ class Ranker:
             np.mean([ranker.linear for ranker in rankers], axis=0),
             np.hstack([ranker.hidden for ranker in rankers]),
             np.hstack([ranker.bias for ranker in rankers]),
-            np.hstack([ranker.output for ranker in rankers]) / len(rankers),
+            np.hstack([ranker.output / len(rankers) for ranker in rankers]),
         )
 
     def cooled(self, temperature: float) -> "Ranker":

@@ -23,7 +23,11 @@ class Background:
     """Where labelled authors are, before any evidence."""
 
     cells: Cells
-    prior: Floats  # (cells,)
+    labels: Floats  # (cells,) authors
+
+    @cached_property
+    def prior(self) -> Floats:
+        return self.cells.prior_from(self.labels)
 
     @cached_property
     def expected(self) -> Floats:

@@ -10,13 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.stats.sparse import times_dense
-from isogloss.tasks.locate.cells import FAR, NEAR, SAME_CELL, SAME_REGION, Floats
+from isogloss.stats.sparse import times_dense, with_values
+from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.signals.clues import Background
 
 # At the place; near it; in its region; within a day's drive; in its country; anywhere.
-BUILT_IN = np.array([0.92, 0.03, 0.02, 0.01, 0.01, 0.01], np.float32)
+# Twice: for regions where other labelled authors live, and for those where none does.
+BUILT_IN = np.array([0.92, 0.03, 0.02, 0.01, 0.01, 0.01] * 2, np.float32)
 LEAST_CHANCE = 0.3  # of naming a place, for a profile to count as evidence
+_IN_REGION = 2
 _IMAGINED_AUTHORS = 30
 # The ranker knows little of places with few labels, so it may not overrule a profile outright.
 _DOUBT = np.float32(0.25)
@@ -34,10 +36,20 @@ class ProfileFit:
         cls, named: csr_array, before: Floats, homes: csr_array, background: Background
     ) -> "ProfileFit":
         doubted, right = _doubted(before, background), homes.toarray() > 0
-        ways = [times_dense(named, kernel) * doubted for kernel in _kernels(background)]
-        ways.append(before * _unnamed(named))
-        home = np.column_stack([(way * right).sum(axis=1) for way in ways])
-        return cls(home, np.column_stack([way.sum(axis=1) for way in ways]))
+        wholes = np.stack([doubted * right, doubted], axis=-1)
+        sums = [
+            (
+                times_dense(with_values(named, named.data * factors[named.indices]), kinship)[
+                    :, None
+                ]
+                @ wholes
+            )[:, 0]
+            for kinship, factors in _ways(background)
+        ]
+        sums.append(
+            _unnamed(named) * np.column_stack([(before * right).sum(axis=1), before.sum(axis=1)])
+        )
+        return cls(*np.stack(sums).T)
 
 
 def learn_reliability(fits: list[ProfileFit]) -> Floats:
@@ -56,9 +68,10 @@ def learn_reliability(fits: list[ProfileFit]) -> Floats:
 class ProfileWeigher:
     def __init__(self, reliability: Floats, background: Background) -> None:
         self.background = background
-        self.kernel = np.asarray(
-            sum(w * k for w, k in zip(reliability, _kernels(background), strict=True))
-        )
+        self.kernel = np.zeros_like(background.cells.distances)
+        for weight, (kinship, factors) in zip(reliability, _ways(background), strict=True):
+            some = np.flatnonzero(factors)
+            self.kernel[some] += kinship[some] * (weight * factors[some, None])
 
     def update(self, before: Floats, named: csr_array) -> Floats:
         """Combine probabilities of cells with the cells that profiles name; both (rows, cells)."""
@@ -67,13 +80,17 @@ class ProfileWeigher:
         return np.asarray(after / after.sum(axis=1, keepdims=True))
 
 
-def _kernels(background: Background) -> list[Floats]:
-    """For each way of being right, a cell's chance given the named cell, over its prior."""
-    cells = background.cells
-    _, countries = cells.members("country")
-    alike = [cells.likeness[:, :, scale] for scale in (SAME_CELL, NEAR, SAME_REGION, FAR)]
-    alike += [(countries @ countries.T).toarray(), np.ones_like(alike[0])]
-    return [kernel / (kernel @ background.prior)[:, None] for kernel in alike]
+def _ways(background: Background) -> list[tuple[Floats, Floats]]:
+    """For each way of being right: how alike cells are, and the factor for each named cell that
+    turns its row into a cell's chance over its prior."""
+    kinships = background.cells.kinships
+    lived_in = kinships[_IN_REGION] @ background.labels.astype(np.float32) >= 1
+    masses = [kinship @ background.prior for kinship in kinships]
+    return [
+        (k, named / mass)
+        for named in (lived_in, ~lived_in)
+        for k, mass in zip(kinships, masses, strict=True)
+    ]
 
 
 def _doubted(before: Floats, background: Background) -> Floats:

@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from isogloss.stats.sparse import RowSets, scale_rows, times_dense, with_values, without_small
+from isogloss.stats.row_sets import RowSets
+from isogloss.stats.sparse import scale_rows, times_dense, with_values, without_small
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Training

@@ -34,7 +34,7 @@ def locate_linear(protocol: Protocol, classifier: str, seed: int) -> pl.DataFram
     else:
         classes = np.unique(training["region"], return_inverse=True)[1]
         answer = pl.first("region")
-    answers = training.group_by(number=classes).agg(answer).sort("number").drop("number")
+    answers = training.group_by(number=pl.Series(classes)).agg(answer).sort("number").drop("number")
 
     tfidf = TfidfVectorizer(min_df=2, sublinear_tf=True, token_pattern=r"[#@]?\w\w+")
     model = CLASSIFIERS[classifier](seed).fit(tfidf.fit_transform(training["text"]), classes)

@@ -12,11 +12,17 @@ from typing import ClassVar
 import torch
 from scipy.sparse import csr_array
 from torch import Tensor, nn
-from torch_geometric.nn import GCNConv
 
 from isogloss.nn.device import best_device
 from isogloss.tasks.locate.paper.gcn import CHECK_EVERY, MIN_EPOCHS, GcnLocator
 from isogloss.tasks.locate.problem import Rows
+
+# PyG 2.8 compiles a few helper classes with TorchScript on import, and recent torch has dropped
+# it. GCNConv is not among them.
+if not hasattr(torch.jit, "script"):
+    torch.jit.script = lambda unchanged: unchanged
+
+from torch_geometric.nn import GCNConv
 
 
 class PygNetwork(nn.Module):

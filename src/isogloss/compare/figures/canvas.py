@@ -36,16 +36,19 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def error_lines(axes: Axes, table: pl.DataFrame, x: str, by: str) -> None:
-    """Draw median error with its interval, or wrong regions where the truth has no points."""
-    errors = table.filter(metric="median_km")
-    axes.set_ylabel("median error (km)" if errors.height else "share in the wrong region")
-    if errors.is_empty():
-        errors = table.filter(metric="region_accuracy").with_columns(
-            1 - pl.col("value", "low", "high")
-        )
-    for name, colour, line in groups(errors, by):
-        axes.plot(line[x], line["value"], "o-", color=colour, label=name)
-        axes.fill_between(line[x], line["low"], line["high"], color=colour, alpha=0.15, lw=0)
-    axes.set_ylim(bottom=0)
-    axes.legend(title=by, frameon=False)
+def error_lines(title: str, table: pl.DataFrame, x: str, by: str) -> tuple[Figure, list[Axes]]:
+    """Draw median error, where the truth has points, beside the share in the wrong region."""
+    right = table.filter(metric="region_accuracy")
+    kinds = {
+        "median error (km)": table.filter(metric="median_km"),
+        "share in the wrong region": right.with_columns(-pl.col("value", "low", "high") + 1),
+    }
+    kinds = {label: errors for label, errors in kinds.items() if errors.height}
+    figure, axes = panels(f"{title} (90% intervals)", len(kinds))
+    for panel, (label, errors) in zip(axes, kinds.items(), strict=True):
+        for name, colour, line in groups(errors, by):
+            panel.plot(line[x], line["value"], "o-", color=colour, label=name)
+            panel.fill_between(line[x], line["low"], line["high"], color=colour, alpha=0.15, lw=0)
+        panel.set(ylabel=label, ylim=(0, None))
+    axes[0].legend(title=by, frameon=False)
+    return figure, axes

@@ -3,11 +3,11 @@
 import polars as pl
 from matplotlib.figure import Figure
 
-from isogloss.compare.figures.canvas import error_lines, panels
+from isogloss.compare.figures.canvas import error_lines
 
 
 def draw(table: pl.DataFrame) -> Figure:
-    figure, (axes,) = panels("The GCN by depth, with gates and without (90% intervals)")
-    error_lines(axes, table, "depth", by="gates")
-    axes.set(xlabel="convolutions", xticks=table["depth"].unique().sort())
+    figure, axes = error_lines("The GCN by depth", table, "depth", by="gates")
+    for panel in axes:
+        panel.set(xlabel="convolutions", xticks=table["depth"].unique().sort())
     return figure

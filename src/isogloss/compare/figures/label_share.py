@@ -3,14 +3,15 @@
 import polars as pl
 from matplotlib.figure import Figure
 
-from isogloss.compare.figures.canvas import error_lines, panels
+from isogloss.compare.figures.canvas import error_lines
 
 
 def draw(table: pl.DataFrame) -> Figure:
-    figure, (axes,) = panels("How many labels does a method need? (90% intervals)")
-    error_lines(axes, table, "share", by="method")
+    figure, axes = error_lines("How many labels are needed?", table, "share", by="method")
     steps = table.select("share", "labels").unique().sort("share")
-    axes.set(xscale="log", xlabel="share and number of the training labels")
-    axes.set_xticks(steps["share"], [f"{s * 100:g}%\n{count:,}" for s, count in steps.iter_rows()])
-    axes.minorticks_off()
+    names = [f"{share * 100:g}%\n{count:,}" for share, count in steps.iter_rows()]
+    for panel in axes:
+        panel.set(xscale="log", xlabel="share and number of the training labels")
+        panel.set_xticks(steps["share"], names)
+        panel.minorticks_off()
     return figure

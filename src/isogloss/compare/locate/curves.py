@@ -6,13 +6,15 @@ import polars as pl
 from isogloss.stats.metrics import wilson_interval
 
 _BINS = 10
+_MIN_IN_BIN = 25
 _STEPS = 20
 
 
 def calibration(marked: pl.DataFrame) -> pl.DataFrame:
-    """Return how often the region is right in each tenth of confidence."""
+    """Return how often the region is right in equal groups, from least sure to surest."""
+    count = int(np.clip(marked.height // _MIN_IN_BIN, 1, _BINS))
     bins = (
-        marked.group_by(bin=(pl.col("p_region") * _BINS).floor().clip(0, _BINS - 1))
+        marked.group_by(bin=(pl.col("p_region").rank("min") - 1) * count // pl.len())
         .agg(
             answers=pl.len(),
             authors=pl.n_unique("author"),

@@ -7,14 +7,13 @@ import polars as pl
 
 from isogloss.compare.splits import Split
 from isogloss.errors import IsoglossError, warn
-from isogloss.places.atlas import Atlas
 from isogloss.posts import Posts
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate import Locating
 from isogloss.tasks.locate.accuracy import compare
 from isogloss.tasks.locate.evidence import Evidence, collect_evidence
-from isogloss.tasks.locate.homes import first_homes, profile_homes
-from isogloss.tasks.locate.labels import homes_of
+from isogloss.tasks.locate.homes import profile_homes
+from isogloss.tasks.locate.labels import ColumnLabels
 from isogloss.tasks.locate.located import Located
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.text.ngrams import Ngrams
@@ -36,9 +35,8 @@ class Trial:
         """`first` supplies the atlas, signals and seed, which all methods share."""
         self.posts, marked = split.mark(posts)
         self.atlas, self.seed, self.unit = first.atlas, first.seed, unit
-        self._given, self._post_homes = labels, None
-        if label_column:
-            self._read_column(label_column, first.atlas)
+        self._column = ColumnLabels(self.posts, label_column, unit, self.atlas)
+        self._given = self._column.beside(labels)
         self._evidence: dict[Ngrams, Evidence] = {}
         evidence = self._whole(first.locator.ngrams)
         self._authors = evidence.authors.gather(evidence.owners)  # (rows,)
@@ -63,25 +61,10 @@ class Trial:
         self._without_profile = by_profile if "profile" in first.signals else self.tested
         self._check_provenance(problem)
 
-    def _read_column(self, column: str, atlas: Atlas) -> None:
-        key = pl.col("author") if self.unit == "author" else pl.int_range(pl.len()).cast(pl.String)
-        region = pl.col(column).cast(pl.String).str.strip_chars().replace("", None)
-        table = self.posts.table.select(author=key, region=region).collect()
-        homes = homes_of(table, atlas, f"--label-column {column}")
-        if self.unit == "post":
-            self._post_homes = homes.with_columns(row=pl.col("author").cast(pl.UInt32))
-        else:
-            both = [homes] if self._given is None else [self._given, homes]
-            self._given = pl.concat(both, how="vertical_relaxed").unique(
-                "author", keep="first", maintain_order=True
-            )
-
     def _whole(self, ngrams: Ngrams) -> Evidence:
         if ngrams not in self._evidence:
             evidence = collect_evidence(self.posts, self.atlas, ngrams, self.unit)
-            if self._post_homes is not None:
-                evidence = replace(evidence, tags=first_homes(self._post_homes, evidence.tags))
-            self._evidence[ngrams] = evidence
+            self._evidence[ngrams] = self._column.tagging(evidence)
         return self._evidence[ngrams]
 
     def _check_sizes(self) -> None:

@@ -12,13 +12,12 @@ from isogloss.stats.sparse import from_entries, row_shares
 from isogloss.tasks.locate.paper.nodes import Nodes
 from isogloss.tasks.locate.paper.partitions import PARTITIONS
 
-_MAX_CLASSES = 256  # about; the paper has as many on Twitter-US
-
 
 def usual_bucket(labelled: float, with_evidence: float) -> float:
-    """Let classes number as the square root of the people who can be learned from. This gives the
-    paper's 50 for GeoText's 5,685."""
-    return float(labelled / min(1.5 * with_evidence**0.5, _MAX_CLASSES))
+    """Let classes grow in number with the people who can be learned from: quickly up to 60, which
+    suits GeoText, then slowly up to the 256 that the paper has on Twitter-US."""
+    root = with_evidence**0.5
+    return float(labelled / min(1.5 * root, np.clip(0.4 * root, 60, 256)))
 
 
 @dataclass(frozen=True)

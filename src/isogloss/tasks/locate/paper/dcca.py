@@ -57,6 +57,9 @@ class DccaLocator(GraphLocator, NeuralLocator):
 
     def _learn(self, examples: Rows, held_out: Rows) -> None:
         paired = np.flatnonzero(self.informs["text"] & self.informs["graph"])
+        if self.problem.evidence.unit == "post":
+            # No unlabelled post may bear on the answer for another.
+            paired = np.intersect1d(paired, examples)
         components = min(self.components, len(paired) // _NODES_PER_COMPONENT)
         self._encoders: Encoders | None = None
         if components:
@@ -64,27 +67,27 @@ class DccaLocator(GraphLocator, NeuralLocator):
             hidden: nn.Module = glorot_linear(2 * components, self.width)
         else:
             warn(
-                f"Only {len(paired)} authors have both text and mentions that link them, so dcca "
-                "has nothing to correlate. It uses the text alone."
+                f"Only {len(paired)} {self.problem.evidence.unit}s have both text and mentions "
+                "that link them, so dcca has nothing to correlate. It uses the text alone."
             )
             hidden = SparseLinear(len(self.tfidf), self.width)
         self.network = Perceptron(hidden, self.width, self.class_cells.shape[0], self.dropout)
         self._train_in_batches(examples, held_out)
 
     def _correlate(self, paired: Rows, components: int) -> None:
-        encoders = Encoders(len(self.tfidf), self.links.shape[1], self.encoder_width, components)
+        graph = self._graph_features()
+        encoders = Encoders(len(self.tfidf), graph.shape[1], self.encoder_width, components)
 
         def loss(nodes: Rows) -> Tensor:
-            return -total_correlation(*encoders(self.text[nodes], self.links[nodes]), _RIDGE)
+            return -total_correlation(*encoders(self.text[nodes], graph[nodes]), _RIDGE)
 
         held = int(_HELD_SHARE * len(paired))
         schedule = self._schedule(batch_size=_BATCH_SIZE, tolerance=_TOLERANCE * components)
         self._train(encoders, loss, paired[held:], paired[:held], schedule)
         self._encoders, self._cca = encoders, LinearCCA(components).to(best_device())
         with torch.no_grad():
-            views = encoders(self.text, self.links)
-            self._cca.fit(*views, _RIDGE)
-            self._shared = self._cca(*views)
+            self._cca.fit(*encoders(self.text[paired], graph[paired]), _RIDGE)
+            self._shared = self._cca(*encoders(self.text, graph))
 
     def _represent(self, nodes: Rows) -> Tensor:
         if self._encoders is None:
@@ -94,5 +97,5 @@ class DccaLocator(GraphLocator, NeuralLocator):
     def _represent_alone(self, text: csr_array) -> Tensor:
         if self._encoders is None:
             return self.network(SparseMatrix(text))  # type: ignore[no-any-return]
-        unlinked = csr_array((text.shape[0], self.links.shape[1]), dtype=np.float32)
+        unlinked = csr_array((text.shape[0], 1), dtype=np.float32)
         return self.network(self._cca(*self._encoders(text, unlinked)))  # type: ignore[no-any-return]

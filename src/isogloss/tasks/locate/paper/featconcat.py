@@ -20,8 +20,9 @@ class FeatConcatLocator(GraphLocator, NeuralLocator):
 
     def _learn(self, examples: Rows, held_out: Rows) -> None:
         # A column that no example has would keep its random weights, and only add noise.
-        heard = np.unique(self.links[examples].indices)
-        views = [self.text, self.links[:, heard]] if self.informs["graph"].any() else [self.text]
+        graph = self._graph_features()
+        graph = graph[:, np.unique(graph[examples].indices)]
+        views = [self.text, graph] if self.informs["graph"].any() else [self.text]
         self._features = csr_array(hstack(views))
         hidden = SparseLinear(self._features.shape[1], self.width)
         self.network = Perceptron(hidden, self.width, self.class_cells.shape[0], self.dropout)

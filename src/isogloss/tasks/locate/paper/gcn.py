@@ -60,6 +60,7 @@ class GcnLocator(GraphLocator, SavableLocator):
     uses, needs = ("text", "graph"), ("text",)
     learns_unlabelled_words = True
 
+    dropout: float = 0.75
     depth: int = 3
     gates: bool = True
 

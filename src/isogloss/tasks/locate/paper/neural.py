@@ -47,7 +47,7 @@ class NeuralLocator(PaperLocator):
     patience: int = 10
     cells: str = "kd"
     bucket: int = 0  # labelled people in a class; 0 chooses by their number
-    min_authors: int = 0  # of a word; 0 is the paper's 10, or fewer in a small collection
+    min_authors: int = 0  # of a word; 0 chooses by their number
     mixed_precision: bool = True
     checkpoint: str = ""  # a folder
 
@@ -107,7 +107,8 @@ class NeuralLocator(PaperLocator):
         everyone = self.learns_unlabelled_words and evidence.unit == "author"
         rows = np.arange(nodes.rows) if everyone else labelled[labelled < nodes.rows]
         authors = len(np.unique(evidence.owners[rows]))
-        least = self.min_authors or int(np.clip(authors // 100, 2, 10))
+        # A rare word is worth more when its users are labelled.
+        least = self.min_authors or int(np.clip(authors // 100, 2, 20 if everyone else 4))
         least = max(least, MIN_SHARED_AUTHORS) if self.shareable else least
         return Tfidf.fit(evidence, rows if "text" in self.views else rows[:0], least)
 
@@ -117,6 +118,11 @@ class NeuralLocator(PaperLocator):
         links = self._neighbours(nodes)
         self.links = normalised(links)
         self.informs = {"text": np.diff(self.text.indptr) > 0, "graph": np.diff(links.indptr) > 0}
+
+    def _graph_features(self) -> csr_array:
+        """Return the rows of Â, without the columns of posts, which only a post itself has."""
+        evidence = self.problem.evidence
+        return self.links[:, len(evidence) :] if evidence.unit == "post" else self.links
 
     def _kept_cells(self, class_cells: csr_array) -> csr_array:
         return class_cells

@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 from isogloss.text import tokens as t
+from isogloss.text.ngrams import Ngrams
 
 
 def spelled(text):
@@ -63,3 +64,24 @@ def test_case():
 
 def test_no_texts():
     assert len(t.tokenize(pl.Series([], dtype=pl.String)).hashes) == 0
+
+
+def test_hashes_that_saved_models_hold_never_change():
+    tokens = t.tokenize(pl.Series(["Hello #World 12"]))
+    assert tokens.hashes.tolist() == [
+        1656767905311477007,
+        1347049952501568909,
+        16058232639165856006,
+    ]
+    assert Ngrams(shortest=6, longest=6).count(tokens).indices.tolist() == [
+        613236,
+        1219,
+        650407,
+        846635,
+        704379,
+        466605,
+        733402,
+        132787,
+        392962,
+        950359,
+    ]

@@ -14,32 +14,30 @@ import isogloss
 from isogloss.places.atlas import load_atlas
 from isogloss.places.points import resolve_points
 
-REPEATS = 3
+REPEATS = 5
 CARMEN_POINTS = 300
 FIRST_ANSWER = "import isogloss, polars; isogloss.geocode(polars.Series(['Paris, TX']))"
 
 
-def best_time(work: Callable[[], object]) -> float:
+def best_time(work: Callable[[], object], repeats: int = REPEATS) -> float:
     times = []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
     return min(times)
 
 
-def strings(column: pl.Series, peers: str) -> float:
-    """Show strings per second once loaded, and return Carmen's load time."""
+def strings(column: pl.Series, peers: str) -> None:
     distinct = column.unique(maintain_order=True)
     seconds = {
         "isogloss": [
             best_time(lambda each=each: isogloss.geocode(each)) for each in (column, distinct)
         ]
     }
-    loads = {}
     for peer in PEERS:
         reply = run_peer(peers, peer, [column.to_list(), distinct.to_list()] * REPEATS)
-        seconds[peer], loads[peer] = [min(reply["seconds"][i::2]) for i in (0, 1)], reply["load"]
+        seconds[peer] = [min(reply["seconds"][i::2]) for i in (0, 1)]
     fastest = [min(seconds[peer][i] for peer in PEERS) for i in (0, 1)]
     show(
         f"Profiles: a column of {len(column)}, and its {len(distinct)} distinct strings",
@@ -54,7 +52,6 @@ def strings(column: pl.Series, peers: str) -> float:
             for method, (whole, once) in seconds.items()
         ],
     )
-    return loads["Carmen 2"]
 
 
 def points(table: pl.DataFrame, peers: str) -> None:
@@ -73,14 +70,20 @@ def points(table: pl.DataFrame, peers: str) -> None:
     show(f"GPS points: {table.height} distinct", rows)
 
 
-def cold_start(carmen_load: float) -> None:
-    seconds = best_time(lambda: subprocess.run([sys.executable, "-c", FIRST_ANSWER], check=True))
-    row = {"isogloss, new process to first answer": seconds, "Carmen 2, load only": carmen_load}
-    show("Cold start, in seconds", [row | {"ratio": seconds / carmen_load}])
+def cold_start(peers: str) -> None:
+    ours, carmen = [], []
+    for _ in range(3):
+        ours.append(
+            best_time(lambda: subprocess.run([sys.executable, "-c", FIRST_ANSWER], check=True), 1)
+        )
+        carmen.append(run_peer(peers, "Carmen 2", [])["load"])
+    row = {"isogloss, new process to first answer": min(ours), "Carmen 2, load only": min(carmen)}
+    show("Cold start, in seconds", [row | {"ratio": min(ours) / min(carmen)}])
 
 
 if __name__ == "__main__":
     options = arguments(__doc__)
     posts = covid_posts(options.data)
-    cold_start(strings(posts["profile_location"].drop_nulls(), options.peers))
+    strings(posts["profile_location"].drop_nulls(), options.peers)
+    cold_start(options.peers)
     points(posts.select("lat", "lon").unique(maintain_order=True), options.peers)

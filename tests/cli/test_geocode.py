@@ -50,6 +50,13 @@ def test_a_bad_option_gets_one_message_and_no_file(profiles_file, tmp_path):
     assert not (tmp_path / "out.csv").exists()
 
 
+def test_the_input_is_never_overwritten(profiles_file):
+    before = profiles_file.read_bytes()
+    with pytest.raises(IsoglossError):
+        isogloss.geocode(profiles_file, output=profiles_file)
+    assert profiles_file.read_bytes() == before
+
+
 def test_series_frames_and_files_agree(profiles_file):
     expected = isogloss.geocode(profiles_file).drop("id")
     for source in (pl.Series(PROFILES), pd.Series(PROFILES), pl.DataFrame({"location": PROFILES})):

@@ -1,6 +1,8 @@
 """`isogloss.geocode`: from profile locations to places."""
 
-from typing import Any, Unpack
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
@@ -10,7 +12,9 @@ from isogloss.places.atlas import load_atlas
 from isogloss.places.geocoder import geocode_geotags, geocode_profiles
 from isogloss.places.levels import LEVELS
 from isogloss.places.tags import TAG_SCHEMA
-from isogloss.read import ReadOptions, Source, check_outputs, read_posts
+
+if TYPE_CHECKING:
+    from isogloss.read import ReadOptions, Source
 
 _STRINGS = pl.Schema({"profile_location": pl.String()})
 
@@ -31,11 +35,9 @@ def geocode(
     random: `seed` is taken because every command takes it.
     """
     check_choice("--level", level, LEVELS)
-    source = _as_source(input)
-    check_outputs(source, output)
     with table_output(output) as write:
         atlas = load_atlas(regions)
-        rows = _read(source, options)
+        rows = _read(_as_source(input), output, options)
         if "lat" in rows.columns:
             places = geocode_geotags(rows, level, atlas)
         else:
@@ -46,11 +48,14 @@ def geocode(
     return table
 
 
-def _read(source: Source, options: ReadOptions) -> pl.DataFrame:
+def _read(source: Source, output: StrPath | None, options: ReadOptions) -> pl.DataFrame:
     """Return each row's `id`, `author` and profile, and its geotag if no row has a profile."""
     if isinstance(source, pl.DataFrame) and source.schema == _STRINGS and not options:
         # A bare column needs none of the reader's work, which takes as long as geocoding it.
         return source.with_columns(id=pl.int_range(pl.len()).cast(pl.String))
+    from isogloss.read import check_outputs, read_posts
+
+    check_outputs(source, output)
     with read_posts(
         source, needs=("profile_location",), every_row=True, language=False, **options
     ) as collection:

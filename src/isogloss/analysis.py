@@ -73,7 +73,9 @@ def run_analysis(
     posts, atlas, seed = collection.posts, locating.atlas, locating.seed
     roster = Roster.of(posts)
     themes = discover_topics(posts, atlas, min_authors=MIN_AUTHORS, topics=topics, seed=seed)
-    collector = EvidenceCollector(posts, roster, atlas, locating.locator.ngrams)
+    collector = EvidenceCollector(
+        posts, roster, atlas, locating.locator.ngrams, recogniser=locating.recogniser
+    )
     scorer = SentimentScorer()
 
     def count(batch: pl.DataFrame, tokens: Tokens, first: int) -> tuple[TextCounts, pl.DataFrame]:
@@ -117,6 +119,7 @@ def run_analysis(
             "topics": topics,
             "method": locating.method,
             "signals": list(locating.signals),
+            "recogniser": locating.recogniser,
             "seed": seed,
         },
         "posts": posts.count,

@@ -28,6 +28,7 @@ def analyze(
     method: str | None = None,
     setting: Settings = None,
     model: StrPath | None = None,
+    recogniser: str = "gazetteer",
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> Analysis:
@@ -46,6 +47,7 @@ def analyze(
         model=model,
         signals=signals,
         labels=labels,
+        recogniser=recogniser,
         seed=seed,
     )
     with staged_folder(output) if output else nullcontext() as folder:

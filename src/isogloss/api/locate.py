@@ -31,6 +31,7 @@ def locate(
     method: str | None = None,
     setting: Settings = None,
     model: StrPath | None = None,
+    recogniser: str = "gazetteer",
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> pl.DataFrame:
@@ -49,11 +50,12 @@ def locate(
         model=model,
         signals=signals,
         labels=labels,
+        recogniser=recogniser,
         seed=seed,
     )
     with table_output(output) as write, read_posts(input, dates=False, **options) as collection:
         posts = collection.posts
-        evidence = collect_evidence(posts, atlas, locating.locator.ngrams, unit)
+        evidence = collect_evidence(posts, atlas, locating.locator.ngrams, unit, recogniser)
         located = locating.fit(evidence)
         names = (
             posts.table.select("id", "author").collect()

@@ -24,6 +24,7 @@ def command(
     method: options.LocateMethod = None,
     setting: options.Setting = None,
     model: options.Model = None,
+    recogniser: options.Recogniser = "gazetteer",
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
@@ -39,6 +40,7 @@ def command(
         method=method,
         setting=setting,
         model=model,
+        recogniser=recogniser,
         seed=seed,
         **read_options,
     )

@@ -33,6 +33,7 @@ def command(
     method: options.LocateMethod = None,
     setting: options.Setting = None,
     model: options.Model = None,
+    recogniser: options.Recogniser = "gazetteer",
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
@@ -49,6 +50,7 @@ def command(
         method=method,
         setting=setting,
         model=model,
+        recogniser=recogniser,
         seed=seed,
         **read_options,
     )

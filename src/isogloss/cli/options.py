@@ -51,6 +51,9 @@ Setting = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=VALUE", help="A setting of the method. Repeatable."),
 ]
+Recogniser = Annotated[
+    str, typer.Option(metavar="gazetteer|spacy", help="What finds place names in the text.")
+]
 Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A saved model to apply.")]
 TopicCount = Annotated[
     int | None, typer.Option(metavar="K", help="How many topics.", show_default="up to 20")

@@ -46,11 +46,13 @@ def _in_hashtag(
     return -1, start, end
 
 
-@njit(cache=True, nogil=True)
+# Inlined, because each call would otherwise count references to eight arrays.
+@njit(cache=True, nogil=True, inline="always")
 def _longest(
     text: Any, start: int, stop: int, case: int, facts: Any, table: Any
 ) -> tuple[int, int]:
-    """Return the longest name that starts here and ends with a word, and where it ends."""
+    """Return the longest name that starts here and ends with a word, and where it ends; or -1,
+    and where every name was ruled out."""
     characters, _, kind_of = text
     name_words, least_case, _ = facts
     value, words, best, best_end, gap = EMPTY, 0, -1, start, 0
@@ -78,8 +80,8 @@ def _longest(
             # Go on only to more initials, or if a longer name written in this case starts so.
             initials = at - start < 4 and at + 1 < stop and characters[at + 1] == ord(".")
             if prefix_mark(table, value) + case <= CAPITALS and not initials:
-                break
-    return best, best_end
+                return best, best_end if best >= 0 else at
+    return best, best_end if best >= 0 else stop
 
 
 @njit(cache=True, nogil=True)
@@ -88,6 +90,7 @@ def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> N
     offsets, hashes, kinds, cases, starts, ends = tokens
     # Taking a hashtag apart is slow and hashtags repeat, so recent ones are remembered.
     recent, remembered = np.zeros(_REMEMBERED, np.uint64), np.empty((_REMEMBERED, 3), np.int64)
+    no_name = np.zeros(_REMEMBERED, np.uint64)  # recent words that start no name
     characters, text_starts, _ = text
     found, count = np.empty((len(kinds), 5), np.int64), 0
     for row in range(len(offsets) - 1):
@@ -109,7 +112,13 @@ def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> N
                     start + remembered[slot, 2],
                 )
             elif kinds[token] == WORD:
-                name, end = _longest(text, start, text_starts[row + 1], cases[token], facts, table)
+                word = hashes[token] + np.uint64(3 * (end - start) + cases[token])
+                slot, stop = word % np.uint64(_REMEMBERED), text_starts[row + 1]
+                initial = end < stop and characters[end] == ord(".")
+                if initial or no_name[slot] != word:
+                    name, end = _longest(text, start, stop, cases[token], facts, table)
+                    if name < 0 and end < ends[token] and not initial:
+                        no_name[slot] = word
             if name >= 0:
                 while after < offsets[row + 1] and starts[after] < end:
                     after += 1

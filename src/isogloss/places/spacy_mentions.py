@@ -48,7 +48,8 @@ def _pipeline(model: str) -> Any:
         import spacy
     except ImportError as error:
         raise IsoglossError(
-            "spaCy is not installed. Add it with: pip install 'isogloss[spacy]'"
+            "--recogniser spacy: spaCy is not installed. In the project's folder, run: "
+            'pip install ".[spacy]"'
         ) from error
     try:
         return spacy.load(model, enable=["tok2vec", "ner"])

@@ -7,7 +7,7 @@ from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.read import Source
-from isogloss.tasks.locate.evidence import Evidence
+from isogloss.tasks.locate.evidence import RECOGNISERS, Evidence
 from isogloss.tasks.locate.fused import MIN_LABELS
 from isogloss.tasks.locate.labels import read_labels
 from isogloss.tasks.locate.located import Located
@@ -34,10 +34,13 @@ class Locating:
         model: StrPath | None = None,
         signals: str | Sequence[str] | None = None,
         labels: Source | None = None,
+        recogniser: str = "gazetteer",
         shareable: bool = False,
         seed: int = 0,
     ) -> None:
         self.atlas, self.seed, self.signals = atlas, seed, _checked_signals(signals)
+        check_choice("--recogniser", recogniser, RECOGNISERS)
+        self.recogniser = recogniser
         self.saved = None if model is None else ModelFolder.load(model, "locate")
         if self.saved and (setting or method not in (None, self.saved.method)):
             raise IsoglossError(f"{model}: a model fixes its method and settings. Leave them out.")

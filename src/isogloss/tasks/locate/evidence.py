@@ -1,5 +1,6 @@
 """Everything that the locator may know about each author, or each post."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 from isogloss.places.atlas import Atlas
 from isogloss.places.mentions import find_mentions
 from isogloss.places.profiles import read_profiles
+from isogloss.places.spacy_mentions import find_mentions_with_spacy
 from isogloss.posts import Posts
 from isogloss.stats.row_sets import RowSets
 from isogloss.stats.sparse import from_entries
@@ -19,6 +21,10 @@ from isogloss.text.batches import map_tokens
 from isogloss.text.ngrams import Ngrams
 from isogloss.text.tokens import Tokens
 
+RECOGNISERS: dict[str, Callable[[Tokens, Atlas], pl.DataFrame]] = {
+    "gazetteer": find_mentions,
+    "spacy": find_mentions_with_spacy,
+}
 UNITS = ("author", "post")
 HABITS = {
     "language": pl.col("lang"),
@@ -67,9 +73,15 @@ class EvidenceCollector:
     """`count` runs on each batch of tokens, in any order or at once; `finish` joins the counts."""
 
     def __init__(
-        self, posts: Posts, roster: Roster, atlas: Atlas, ngrams: Ngrams, unit: str = "author"
+        self,
+        posts: Posts,
+        roster: Roster,
+        atlas: Atlas,
+        ngrams: Ngrams,
+        unit: str = "author",
+        recogniser: str = "gazetteer",
     ) -> None:
-        self.ngrams = ngrams
+        self.ngrams, self.find_mentions = ngrams, RECOGNISERS[recogniser]
         self.posts, self.roster, self.atlas, self.unit = posts, roster, atlas, unit
         by_author = unit == "author"
         self.size = len(roster) if by_author else posts.count
@@ -82,7 +94,7 @@ class EvidenceCollector:
             groups[self.roster.nth_post[span] >= MAX_POSTS] = -1
         grams = self.ngrams.count(tokens)
         words = RowSets(grams.indptr, grams.indices, self.ngrams.size).unite(groups, len(rows))
-        mentioned = find_mentions(tokens, self.atlas)
+        mentioned = self.find_mentions(tokens, self.atlas)
         group = groups[mentioned["row"].to_numpy()]
         places = mentioned.with_columns(row=rows[group].astype(np.uint32)).filter(group >= 0)
         return TextCounts(rows, words, _summed(places))
@@ -151,8 +163,10 @@ def _summed(readings: pl.DataFrame) -> pl.DataFrame:
     return readings.group_by("row", *PLACE, maintain_order=True).agg(thousandths / 1000)
 
 
-def collect_evidence(posts: Posts, atlas: Atlas, ngrams: Ngrams, unit: str = "author") -> Evidence:
-    collector = EvidenceCollector(posts, Roster.of(posts), atlas, ngrams, unit)
+def collect_evidence(
+    posts: Posts, atlas: Atlas, ngrams: Ngrams, unit: str = "author", recogniser: str = "gazetteer"
+) -> Evidence:
+    collector = EvidenceCollector(posts, Roster.of(posts), atlas, ngrams, unit, recogniser)
     counts = map_tokens(
         lambda _, tokens, first: collector.count(tokens, first), posts, [], "Reading text"
     )

@@ -107,3 +107,9 @@ def test_faults_are_named_and_leave_no_folder(options, message, tmp_path):
     with pytest.raises(IsoglossError, match=message):
         isogloss.evaluate(**{"task": "locate", "input": POSTS} | options, output=tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_authors_who_share_no_word_have_no_top_terms():
+    posts = POSTS.head(60).with_columns(text=pl.format("own{}word", "id"))
+    evaluation = isogloss.evaluate("locate", posts)
+    assert set(evaluation.tables) == {"calibration", "coverage", "confusion"}

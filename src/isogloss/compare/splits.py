@@ -59,17 +59,16 @@ def _named(posts: Posts, column: str) -> pl.Series:
 
 def _later(posts: Posts) -> tuple[Posts, pl.Series]:
     """Test on the authors who appear last, and drop what the others posted from then on."""
-    first = pl.min("created_at").over("author")
-    arrivals = posts.table.group_by("author").agg(pl.min("created_at")).collect()["created_at"]
-    arrivals = arrivals.drop_nulls().sort()
+    firsts = posts.table.group_by("author").agg(pl.min("created_at")).collect().drop_nulls()
+    arrivals = firsts["created_at"].sort()
     cut = arrivals[int((1 - TEST_SHARE) * len(arrivals))] if len(arrivals) else None
     if cut is None or cut == arrivals[0]:
         raise IsoglossError(
             "--split time: the posts have no dates, or nearly all authors start at one moment. "
             "Name the dates with --column created_at=NAME, or use --split author."
         )
-    marks = posts.table.select(
-        test=(first >= cut).fill_null(False), past=(pl.col("created_at") < cut).fill_null(True)
-    ).collect()
-    kept = marks["test"] | marks["past"]
-    return Posts(posts.table.filter(pl.lit(kept)), int(kept.sum())), marks["test"].filter(kept)
+    is_past = (pl.col("created_at") < cut).fill_null(True)
+    is_tested = pl.col("author").is_in(firsts.remove(is_past)["author"].implode())
+    kept = posts.table.filter(is_past | is_tested)
+    tested = kept.select(is_tested).collect().to_series()
+    return Posts(kept, len(tested)), tested

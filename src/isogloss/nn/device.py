@@ -16,9 +16,9 @@ def best_device() -> torch.device:
 def has_fast_bfloat16() -> bool:
     """Whether the hardware multiplies bfloat16 itself. Emulating it is slower than float32."""
     if best_device().type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     # Older releases of torch cannot say.
-    abilities = getattr(torch.cpu, "get_capabilities", dict)()
+    abilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
 
 

@@ -31,7 +31,7 @@ class SparseMatrix:
     def __matmul__(self, dense: Tensor) -> Tensor:
         if torch.is_autocast_enabled(dense.device.type):
             dense = dense.to(torch.get_autocast_dtype(dense.device.type))
-        return _Product.apply(self, dense)  # type: ignore[no-any-return, no-untyped-call]
+        return _Product.apply(self, dense)  # type: ignore[no-any-return]
 
     def _times(self, dense: Tensor) -> Tensor:
         return nn.functional.embedding_bag(

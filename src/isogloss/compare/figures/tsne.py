@@ -13,10 +13,10 @@ def draw(table: pl.DataFrame) -> Figure:
     for panel, (method, _, points) in zip(axes, groups(table, "method"), strict=True):
         rest = points.filter(~pl.col("region").is_in(list(colours)))
         other = panel.scatter(rest["x"], rest["y"], s=8, color=GREY)
-        marks = [
-            panel.scatter(*points.filter(region=region).select("x", "y"), s=8, color=colour)
-            for region, colour in colours.items()
-        ]
+        marks = []
+        for region, colour in colours.items():
+            own = points.filter(region=region)
+            marks.append(panel.scatter(own["x"], own["y"], s=8, color=colour))
         panel.set(title=method, xticks=[], yticks=[])
     names = [*map(literal, colours), "other"]
     figure.legend([*marks, other], names, loc="outside right center", frameon=False, markerscale=2)

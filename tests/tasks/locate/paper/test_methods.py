@@ -159,3 +159,11 @@ def test_a_checkpoint_serves_only_the_run_that_wrote_it(tmp_path):
 def test_analyze_takes_a_network():
     run = isogloss.analyze(TEXT, method="gcn", setting=quick("gcn"), labels=HOMES[::2]).run
     assert run["locator"]["held_out"]["by_source"]["all"]["region_accuracy"] > 0.7
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [("featconcat", {"signals": "graph"}), ("gcn", {"setting": {"min_authors": 1000}})],
+)
+def test_a_network_with_no_words_still_answers(method, options):
+    assert locate(method, **options)["region"].is_in(HOMES["region"].implode()).all()

@@ -79,15 +79,17 @@ class DccaLocator(GraphLocator, NeuralLocator):
         encoders = Encoders(len(self.tfidf), graph.shape[1], self.encoder_width, components)
 
         def loss(nodes: Rows) -> Tensor:
-            return -total_correlation(*encoders(self.text[nodes], graph[nodes]), _RIDGE)
+            by_text, by_graph = encoders(self.text[nodes], graph[nodes])
+            return -total_correlation(by_text, by_graph, _RIDGE)
 
         held = int(_HELD_SHARE * len(paired))
         schedule = self._schedule(batch_size=_BATCH_SIZE, tolerance=_TOLERANCE * components)
         self._train(encoders, loss, paired[held:], paired[:held], schedule)
         self._encoders, self._cca = encoders, LinearCCA(components).to(best_device())
         with torch.no_grad():
-            self._cca.fit(*encoders(self.text[paired], graph[paired]), _RIDGE)
-            self._shared = self._cca(*encoders(self.text, graph))
+            by_text, by_graph = encoders(self.text, graph)
+            self._cca.fit(by_text[paired.tolist()], by_graph[paired.tolist()], _RIDGE)
+            self._shared = self._cca(by_text, by_graph)
 
     def _represent(self, nodes: Rows) -> Tensor:
         if self._encoders is None:

@@ -88,7 +88,7 @@ class NeuralLocator(PaperLocator):
             )
         smallest = MIN_SHARED_AUTHORS if self.shareable else 1
         bucket = self.bucket or usual_bucket(
-            nodes.training["weight"].sum(), examples["weight"].sum()
+            nodes.training["author"].n_unique(), examples["author"].n_unique()
         )
         classes = Classes.over(nodes, self.cells, bucket, smallest, self.seed)
         self.class_cells = self._kept_cells(classes.cells)
@@ -114,6 +114,7 @@ class NeuralLocator(PaperLocator):
 
     def _attach(self, nodes: Nodes) -> None:
         self.problem, self.trained = nodes.problem, True
+        vars(self).pop("_word_lifts", None)  # of an earlier fit
         self.text = self.tfidf.transform(nodes)
         links = self._neighbours(nodes)
         self.links = normalised(links)

@@ -10,7 +10,6 @@ from isogloss.stats.splits import draws
 from isogloss.tasks.locate.problem import Problem, Rows
 
 # A tenth of the labelled people are held out; up to a fifth, where a tenth would be too few.
-_HELD_SHARES = (0.1, 0.2)
 _ENOUGH_HELD = 200
 
 
@@ -67,7 +66,7 @@ def _labels(problem: Problem, sample: Rows, seed: int) -> pl.DataFrame:
         for part in (present, absent)
     )
     people = labels["author"].n_unique()
-    held = int(np.clip(_ENOUGH_HELD, *(share * people for share in _HELD_SHARES)))
+    held = int(np.clip(_ENOUGH_HELD, people / 10, people / 5))
     return labels.with_columns(
         held=pl.Series(draws(labels["author"], seed)).rank("dense") <= held,
         weight=(1 / pl.len().over("author")).cast(pl.Float32),

@@ -96,7 +96,8 @@ def main() -> None:
         collection(arguments.authors).write_parquet(arguments.write)
         return
     print(
-        "| authors | posts | seconds | peak GB | given a region | right |\n|---|---|---|---|---|---|"
+        "| authors | posts | seconds | peak GB | given a region | right |"
+        "\n|---|---|---|---|---|---|"
     )
     with tempfile.TemporaryDirectory() as folder:
         # The first, smallest run also fills the cache of compiled kernels.

@@ -1,4 +1,4 @@
-"""Rebuild the coarse countries behind the report's map from the atlas: python scripts/build_land.py"""
+"""Rebuild the coarse countries behind the report's map: python scripts/build_land.py"""
 
 import polars as pl
 import shapely

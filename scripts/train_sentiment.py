@@ -30,9 +30,9 @@ lexicon features. It holds hashes and weights, and no text. Rebuild it with
 
 | Source | Use | Terms |
 |---|---|---|
-| TweetEval sentiment, train split ({rows:,} tweets, labelled by the SemEval 2013-16 annotators) | fitting | CC BY 3.0 |
+| TweetEval train: {rows:,} tweets, labelled by the SemEval annotators | fitting | CC BY 3.0 |
 | The VADER lexicon (Hutto and Gilbert 2014) | word and emoji valences, negating words | MIT |
-| {made_up} made-up sentences about test results, and the valences of some emoji; model-labelled | fitting | MIT |
+| {made_up} made-up sentences on test results, and emoji valences; model-labelled | fitting | MIT |
 
 Settings were chosen on the dev split, where macro-recall is {recall:.3f} and expected calibration
 error is {error:.3f}. Dev is easier than test; docs/figures.md has the test figures.

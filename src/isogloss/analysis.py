@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from html import escape
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -56,10 +57,11 @@ class Analysis:
         return f"<Analysis of {counts}: .estimates, .topics, .run, .report, .save(folder)>"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         style = "width:100%;height:80vh;border:0"
-        return f'<iframe sandbox="allow-scripts allow-downloads" style="{style}" srcdoc="{escape(self.report)}"></iframe>'
+        sandbox = "allow-scripts allow-downloads"
+        return (
+            f'<iframe sandbox="{sandbox}" style="{style}" srcdoc="{escape(self.report)}"></iframe>'
+        )
 
 
 def run_analysis(
@@ -107,6 +109,8 @@ def run_analysis(
             0,
         )
         daily = days.filter(pl.col("period") != ALL, region=ALL)
+        # A withheld day could be worked out from its period and the other days.
+        daily = None if "withheld" in daily["note"] else daily
 
     run: dict[str, Any] = {
         "format_version": RESULT_FORMAT,

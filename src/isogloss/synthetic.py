@@ -30,12 +30,18 @@ TOWNS = (
     Town("US-CO", "Denver, CO", 39.74, -104.98, 0.07, "huxel nimbo crandle"),
 )
 TOPICS = {
-    "vaccines": "vaccine dose clinic booster appointment pharmacy nurse shot immunity needle eligible jab",
-    "schools": "school teacher classroom homework students lessons exams term principal pupils campus grades",
-    "groceries": "grocery shelves flour pasta checkout supermarket rice aisle delivery basket eggs bread",
-    "transport": "bus train commute traffic station timetable platform driver fare subway route tickets",
-    "work": "office salary manager meeting deadline payroll colleagues shift contract overtime desk hiring",
-    "floods": "flood storm rain river sandbags levee evacuation shelter forecast drainage water rescue",
+    "vaccines": "vaccine dose clinic booster appointment pharmacy nurse shot immunity "
+    "needle eligible jab",
+    "schools": "school teacher classroom homework students lessons exams term principal "
+    "pupils campus grades",
+    "groceries": "grocery shelves flour pasta checkout supermarket rice aisle delivery "
+    "basket eggs bread",
+    "transport": "bus train commute traffic station timetable platform driver fare "
+    "subway route tickets",
+    "work": "office salary manager meeting deadline payroll colleagues shift contract "
+    "overtime desk hiring",
+    "floods": "flood storm rain river sandbags levee evacuation shelter forecast "
+    "drainage water rescue",
 }
 MOODS = (
     (

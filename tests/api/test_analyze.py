@@ -130,3 +130,24 @@ def test_real_collections(data_folder, name, first, last, leaders, word):
     assert analysis.run["dates"]["last"].startswith(last)
     assert word in " ".join(analysis.topics["words"]).split()
     assert len(analysis.report.encode()) < 10_000_000
+
+
+def test_a_lone_author_beside_large_regions():
+    chicago, houston, seattle = (41.88, -87.63), (29.76, -95.37), (47.61, -122.33)
+    groups = [
+        ("c", 20, chicago, 2),
+        ("c", 20, chicago, 9),
+        ("h", 30, houston, 2),
+        ("h", 10, houston, 9),
+        ("s", 1, seattle, 9),
+    ]
+    rows = [
+        (f"{name}{i}", "hello", *point, f"2020-03-0{day}")
+        for name, size, point, day in groups
+        for i in range(size)
+    ]
+    analysis = isogloss.analyze(
+        pl.DataFrame(rows, ["author", "text", "lat", "lon", "date"], orient="row")
+    )
+    assert cell(analysis)["authors"] == 51
+    assert analysis.estimates.filter(region="US-IL")["note"].unique().to_list() == ["withheld"]

@@ -215,3 +215,51 @@ def test_no_evidence_at_all():
 def test_bad_options(options, message):
     with pytest.raises(isogloss.IsoglossError, match=message):
         isogloss.locate(pl.DataFrame({"text": ["hello"]}), **options)
+
+
+def regions_given(values):
+    authors = [f"a{i}" for i in range(len(values))]
+    labels = pl.DataFrame({"author": authors, "region": values})
+    return isogloss.locate(pl.DataFrame({"author": authors, "text": "hi"}), labels=labels)[
+        "region"
+    ].to_list()
+
+
+def test_short_codes_and_names_are_read_within_the_files_country():
+    assert regions_given(["DE", "ca", "IN", "MS", "Georgia"]) == [
+        "US-DE",
+        "US-CA",
+        "US-IN",
+        "US-MS",
+        "US-GA",
+    ]
+
+
+@pytest.mark.parametrize("value", ["DE", "UK", "FR"])
+def test_a_lone_short_code_is_not_guessed_at(value):
+    with pytest.raises(isogloss.IsoglossError, match=f"{value} is not a region"):
+        regions_given([value])
+
+
+def test_labels_may_name_handles_and_a_miss_is_reported():
+    posts = pl.DataFrame({"author": ["17"], "handle": ["Ann"], "text": ["hi"]})
+    labels = pl.DataFrame({"author": ["@ann"], "region": ["US-OH"]})
+    assert isogloss.locate(posts, labels=labels)["region"].item() == "US-OH"
+    with pytest.warns(isogloss.IsoglossWarning, match="none names an author"):
+        isogloss.locate(posts, labels=labels.with_columns(author=pl.lit("bob")))
+
+
+def test_an_ambiguous_tag_is_not_certain():
+    found = isogloss.locate(pl.DataFrame({"text": "hi", "place": ["Punjab", "Leeds, England"]}))
+    assert found["region"].to_list() == [None, "GB-ENG"]
+
+
+def test_one_mention_without_labels_is_not_enough():
+    assert (
+        isogloss.locate(pl.DataFrame({"text": ["Watching Orlando win"]}))["country"].item() is None
+    )
+
+
+def test_the_town_that_a_collection_is_about_is_not_everyones_home():
+    posts = pl.select(text=pl.format("Thinking of everyone in Joplin, MO {}", pl.int_range(2000)))
+    assert isogloss.locate(posts)["city"].null_count() == 2000

@@ -45,3 +45,9 @@ def test_other_languages_are_left_unscored():
         "Ужасно",
     )
     assert table.drop("id").null_count().row(0) == (3, 3, 3, 3)
+
+
+def test_very_short_posts_are_judged_by_their_function_words():
+    foreign = scored("muy malo", "te odio", "sehr schlecht", "c’est nul", "que merda")
+    assert foreign["sentiment"].null_count() == 5
+    assert scored("so happy", "awful", "love it", "😡")["sentiment"].null_count() == 0

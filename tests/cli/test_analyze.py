@@ -15,7 +15,7 @@ def run(*arguments):
         (None, "no such file"),
         (b"", "empty"),
         (b"id,when\n1,2020-03-16\n", "--column text="),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8, "not a"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 8, "Give a table"),
     ],
 )
 def test_bad_input_gets_one_message_and_leaves_earlier_results(tmp_path, content, cause):

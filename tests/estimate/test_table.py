@@ -63,8 +63,22 @@ def test_a_small_region_is_withheld_and_cannot_be_subtracted_out():
 
 
 def test_small_regions_cover_each_other():
-    estimates = table(np.eye(4)[[0] * 50 + [1] * 12 + [2] * 4 + [3] * 3], range(69))
+    estimates = table(np.eye(4)[[0] * 50 + [1] * 12 + [2] * 6 + [3] * 5], range(73))
     assert [cell(estimates, region)["authors"] for region in "ABCD"] == [50, 12, None, None]
+
+
+def test_two_lone_authors_do_not_cover_each_other():
+    estimates = table(np.eye(4)[[0] * 50 + [1] * 12 + [2, 3]], range(64))
+    assert [cell(estimates, region)["authors"] for region in "ABCD"] == [50, None, None, None]
+
+
+def test_slivers_of_probability_withhold_nothing_else():
+    assert cell(table([[0.97, 0.03]] * 100, range(100)), "A")["authors"] == 97
+
+
+def test_a_stray_posts_mood_cannot_be_subtracted_out():
+    estimates = table([[1]] * 31, range(31), positive=[0.9] * 30 + [0.0], day=[16] * 30 + [900])
+    assert (cell(estimates, "A")["authors"], cell(estimates, "A")["positive"]) == (31, 0.9)
 
 
 def test_an_empty_week_has_no_data():

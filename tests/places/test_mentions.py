@@ -61,5 +61,5 @@ def test_spacy_gives_the_same_kind_of_table(atlas):
 
 def test_a_missing_spacy_says_how_to_add_it(atlas, monkeypatch):
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(IsoglossError, match=r"pip install 'isogloss\[spacy\]'"):
+    with pytest.raises(IsoglossError, match=r'pip install "\.\[spacy\]"'):
         find_mentions_with_spacy(tokenize(pl.Series(["Oslo"])), atlas, "any_model")

@@ -1,6 +1,8 @@
+import polars as pl
 import pytest
 from read.made_up import FIRST_ID, lines, tweet
 
+import isogloss
 from isogloss.read import duplicates, records, spool
 
 
@@ -50,3 +52,15 @@ def test_spilling_to_disk_changes_nothing(read, monkeypatch):
     spilled = read(*files, min_posts=2)
     assert spilled.table.equals(in_memory.table)
     assert (spilled.ledger, spilled.table.height) == (in_memory.ledger, 23)
+
+
+def test_a_made_up_id_is_never_somebodys_own():
+    posts = isogloss.convert(pl.DataFrame({"id": ["1", None, None], "text": ["a", "b", "c"]}))
+    assert posts["id"].to_list() == ["1", "row-1", "2"]
+
+
+def test_deleted_accounts_are_not_one_person():
+    posts = isogloss.convert(
+        pl.DataFrame({"author": ["ann", "[deleted]", "[deleted]"], "text": ["a", "b", "c"]})
+    )
+    assert posts["author"].n_unique() == 3

@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 from read.made_up import lines, read_source, tweet
 
+import isogloss
 from isogloss.errors import IsoglossError
 from isogloss.read.files.stream import zstd
 
@@ -100,3 +101,13 @@ def test_a_cut_off_gzip_keeps_its_whole_rows(read, content):
     assert result["text"] == [f"post number {n}" for n in range(result.table.height)]
     assert result.table.height > 300
     assert result.counts() == {"cut off": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("I paid £5", "cp1252"), ("à bientôt", "cp1252"), ("مرحبا بكم في الرياض", "cp1256")],
+)
+def test_one_row_of_many_settles_the_code_page(tmp_path, text, encoding):
+    rows = ["text", *["hello there my friend"] * 200, text, ""]
+    (tmp_path / "posts.csv").write_bytes("\n".join(rows).encode(encoding))
+    assert isogloss.convert(tmp_path / "posts.csv")["text"][-1] == text

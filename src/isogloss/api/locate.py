@@ -35,7 +35,7 @@ def locate(
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> pl.DataFrame:
-    """Return `author`, the place columns and `evidence`, at the finest level that is sure enough."""
+    """Return `author`, the place columns and `evidence`, as finely as is sure enough."""
     check_choice("--unit", unit, UNITS)
     check_choice("--level", level, LEVELS)
     if not 0 <= min_confidence <= 1:

@@ -11,6 +11,7 @@ from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.places.atlas import load_atlas
 from isogloss.read import ReadOptions, Source, check_outputs, read_posts
+from isogloss.stats.splits import check_seed
 from isogloss.tasks.topics import MIN_WORDS, check_topic_options, discover_topics
 from isogloss.text.batches import map_tokens
 from isogloss.text.tokens import Tokens
@@ -34,6 +35,7 @@ def topics(
     **options: Unpack[ReadOptions],
 ) -> TopicTables:
     """Discover topics and give each post one. With `output`, also write both tables there."""
+    check_seed(seed)
     check_topic_options(topics, method)
     check_outputs(input, *(Path(output, name) for name in FILES if output))
     with (

@@ -53,5 +53,8 @@ def main() -> None:
             with progress_bars():
                 app(prog_name="isogloss")
         except (IsoglossError, OSError) as error:
+            # A reader such as `head` that has seen enough is no fault.
+            if "Broken pipe" in str(error):
+                sys.exit(0)
             say(f"error: {error}")
             sys.exit(1)

@@ -18,17 +18,11 @@ Methods = Annotated[
         show_default="fused",
     ),
 ]
-LabelColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A column of true regions, such as US-TX.")
-]
 Split = Annotated[
     str,
     typer.Option(
         metavar="author|time", help="Test on a random fifth of the authors, or the last to appear."
     ),
-]
-SplitColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A column that says train, dev or test.")
 ]
 Sweep = Annotated[
     list[str] | None,
@@ -49,9 +43,9 @@ def command(
     setting: options.Setting = None,
     model: options.Model = None,
     labels: options.Labels = None,
-    label_column: LabelColumn = None,
+    label_column: options.LabelColumn = None,
     split: Split = "author",
-    split_column: SplitColumn = None,
+    split_column: options.SplitColumn = None,
     unit: options.Unit = "author",
     signals: options.Signals = None,
     regions: options.Regions = None,

@@ -44,7 +44,7 @@ def add_up(tally: pl.DataFrame, chances: csr_array, periods: int, topics: int) -
             .agg(pl.sum("posts", "scored", *MOODS))
             .sort("cell", "author")
         )
-        means = [(pl.col(mood) * MOOD_UNIT / pl.col("scored")).fill_nan(0) for mood in MOODS]
+        means = [pl.col(mood) * MOOD_UNIT / pl.col("scored").clip(1) for mood in MOODS]
         values = rows.select(
             "posts",
             pl.lit(1.0).alias("authors"),

@@ -9,7 +9,7 @@ from isogloss.estimate import intervals
 from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.sums import Sums, add_up
 from isogloss.estimate.tally import MOODS
-from isogloss.estimate.withholding import too_few, withheld_cells
+from isogloss.estimate.withholding import MIN_AUTHORS, too_few, withheld_cells
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.whereabouts import Whereabouts
 
@@ -33,7 +33,7 @@ def estimate(
     if len(regions) * len(periods) * (topics + 1) > MAX_CELLS:
         raise IsoglossError(
             f"{len(large)} regions, {len(periods) - 1} periods and {topics} topics make over "
-            f"{MAX_CELLS:,} cells. Choose a longer --period, fewer --topics, or --since and --until."
+            f"{MAX_CELLS:,} cells. Choose a longer --period, fewer --topics, or --since."
         )
     column = np.zeros(len(totals), np.int64)
     column[large] = np.arange(len(large))
@@ -49,12 +49,12 @@ def estimate(
     everyone = csr_array(np.ones((where.chances.shape[0], 1), np.float32))
     chances = hstack([everyone, where.chances @ pooled], format="csr")
     dated = tally.join(calendar.days.select("day", period="number"), on="day", how="left")
-    sums = add_up(dated, chances, len(periods) - 1, topics)
+    sums = add_up(_without_lone_moods(dated), chances, len(periods) - 1, topics)
 
     notes = pl.Series([None, *calendar.periods["note"]], dtype=pl.String)
     empty = notes.eq_missing("no_data").to_numpy()[:, None]
     unlisted = (np.arange(chances.shape[1]) >= len(regions))[:, None, None]
-    withheld = withheld_cells(sums.authors, unlisted, empty)
+    withheld = withheld_cells(sums.authors, sums.sure_authors, unlisted, empty)
     region, period, topic = np.indices(withheld[: len(regions)].shape).reshape(3, -1)
     table = pl.DataFrame(
         {
@@ -75,6 +75,15 @@ def estimate(
     return pl.concat([table, rest], how="diagonal")
 
 
+def _without_lone_moods(tally: pl.DataFrame) -> pl.DataFrame:
+    """Leave a few authors' posts that are in no period unscored, or the total less the periods
+    would give their mood."""
+    loose = tally["period"].is_null()
+    if loose.all() or tally["author"].filter(loose).n_unique() >= MIN_AUTHORS:
+        return tally
+    return tally.with_columns(pl.col("scored", *MOODS) * ~pl.lit(loose))
+
+
 def _numbers(sums: Sums, blank: np.ndarray) -> dict[str, pl.Series]:
     measures = {"authors": intervals.authors(sums), "share": intervals.share(sums)}
     measures |= {mood: intervals.mood(sums, mood) for mood in MOODS}
@@ -82,7 +91,8 @@ def _numbers(sums: Sums, blank: np.ndarray) -> dict[str, pl.Series]:
     numbers = {}
     for name, cube in zip(NUMBERS, cubes, strict=True):
         hidden = blank | too_few(sums.scored) if name.startswith(MOODS) else blank
-        digits = 3 if name.startswith(("posts", "authors")) else 5
+        # More digits would let the difference of two large cells show a few authors' mood.
+        digits = 5 if name.startswith("share") else 3
         numbers[name] = pl.Series(
             np.where(hidden, np.nan, cube).ravel().round(digits), nan_to_null=True
         )

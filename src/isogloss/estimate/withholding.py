@@ -14,35 +14,33 @@ def too_few(authors: Cube) -> Mask:
     return authors < MIN_AUTHORS - 1e-4
 
 
-def withheld_cells(authors: Cube, unlisted: Mask, empty: Mask) -> Mask:
+def withheld_cells(authors: Cube, sure: Cube, unlisted: Mask, empty: Mask) -> Mask:
     """Return the cells to withhold. All arrays broadcast to (regions, periods, topics).
 
-    Index 0 of each axis is the total of the others. `unlisted` cells are never published, and
-    `empty` ones are published as having no data.
+    Index 0 of each axis is the total of the others. `sure` sums squared probabilities, `unlisted`
+    cells are never published, and `empty` ones are published as having no data.
     """
     withheld = (too_few(authors) | unlisted) & ~empty
     empty = np.broadcast_to(empty, authors.shape)
     while True:
         count = withheld.sum()
-        # A topic's authors and share would give away the total that they belong to.
-        withheld |= withheld[:, :, :1]
         for axis in range(3):
-            _protect(
-                withheld.swapaxes(axis, -1), authors.swapaxes(axis, -1), empty.swapaxes(axis, -1)
-            )
+            lines, closed = withheld.swapaxes(axis, -1), empty.swapaxes(axis, -1)
+            # A withheld total could be added up from its parts, or divided out of a share.
+            lines |= lines[..., :1] & ~closed
+            _protect(lines, authors.swapaxes(axis, -1), sure.swapaxes(axis, -1), closed)
         if withheld.sum() == count:
             return withheld
 
 
-def _protect(withheld: Mask, authors: Cube, empty: Mask) -> None:
-    """In each line where one withheld cell can be worked out, withhold the smallest shown one."""
-    if withheld.shape[-1] < 2:
-        return
+def _protect(withheld: Mask, authors: Cube, sure: Cube, empty: Mask) -> None:
+    """Withhold the smallest shown cell of each line whose total would give too much away."""
     hidden = authors * withheld
-    count, largest = withheld.sum(axis=-1), hidden.max(axis=-1)
-    alone = (largest >= 0.5) & (hidden.sum(axis=-1) - largest < 0.5)
+    remainder, largest = hidden.sum(axis=-1), hidden.max(axis=-1)
+    # Slivers of probability from many authors describe nobody, however little they add up to.
+    describes_a_few = too_few(remainder) & ((sure * withheld).sum(axis=-1) >= 0.5)
+    is_one_cell = ~too_few(largest) & (remainder - largest < 0.5)
     shown = np.where(withheld | empty, np.inf, authors)
-    # A total is withheld only as a last resort.
-    shown[..., 0] += 1e15
-    exposed = np.nonzero(((count == 1) | alone) & np.isfinite(shown.min(axis=-1)))
+    shown[..., 0] += 1e15  # a total goes last
+    exposed = np.nonzero((describes_a_few | is_one_cell) & ~withheld[..., 0] & ~empty[..., 0])
     withheld[(*exposed, shown[exposed].argmin(axis=-1))] = True

@@ -47,14 +47,14 @@ class Gazetteer:
 
     def __init__(self, more_names: pl.DataFrame) -> None:
         self.names = pl.concat([all_names(), more_names], rechunk=True)
-        self._facts = _place_facts()
+        self.facts = _place_facts()
         self._index = KeyIndex(self.names["key"])
 
     def look_up(self, keys: pl.Series) -> Columns:
         """Return the places of distinct keys, by `query` (a key's position) and then by `fame`."""
         query, row = self._index.matches(keys)
         found = {name: self.names[name].to_numpy()[row] for name in ("place", "source", "words")}
-        found |= {name: values[found["place"]] for name, values in self._facts.items()}
+        found |= {name: values[found["place"]] for name, values in self.facts.items()}
         direct = (found["source"] == Source.MAIN) | (found["source"] == Source.LEARNED)
         found |= {"query": query, "fame": found["size"] + found["usage"] / 2 + direct}
         # A key's rows come in the order of the file, so the stable sort leaves no ties to chance.

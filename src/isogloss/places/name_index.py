@@ -14,6 +14,7 @@ from isogloss.places.gazetteer import Source, bundled_gazetteer, wider_names
 from isogloss.places.lexicon import lexicon, with_frequencies
 from isogloss.places.name_scan import scan_names
 from isogloss.places.name_table import hash_table
+from isogloss.places.writing import LATIN, script_of
 from isogloss.text import characters as chars
 from isogloss.text.tokens import CAPITALS, LOWER, TITLE, Tokens
 
@@ -70,6 +71,11 @@ def _searched_names() -> pl.DataFrame:
     names = names.hstack(load_atlas().places.select("population", "kind")[names["place"]]).filter(
         (source == Source.MAIN) | (size >= 50_000), source != Source.FLAG
     )
+    # Place lists spell many towns in every script, where the spelling is more often an ordinary
+    # word: in Arabic, Corona is not the town in California.
+    script, local = pl.lit(script_of(names["key"])), bundled_gazetteer().facts["script"]
+    is_foreign = (script != LATIN) & (script != pl.lit(local[names["place"]]))
+    names = names.remove(is_foreign, pl.col("kind") == "town", size < 300_000)
     english, world = (
         pl.col(f"{each}_lower") - pl.col(f"{each}_title") for each in ("english", "world")
     )

@@ -46,8 +46,7 @@ def _in_hashtag(
     return -1, start, end
 
 
-# Inlined, because each call would otherwise count references to eight arrays.
-@njit(cache=True, nogil=True, inline="always")
+@njit(cache=True, nogil=True)
 def _longest(
     text: Any, start: int, stop: int, case: int, facts: Any, table: Any
 ) -> tuple[int, int]:
@@ -102,10 +101,8 @@ def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> N
                 slot = tag % np.uint64(_REMEMBERED)
                 if recent[slot] != tag:
                     part = _in_hashtag(characters, start, end, facts[2], table, common)
-                    recent[slot], remembered[slot] = (
-                        tag,
-                        (part[0], part[1] - start, part[2] - start),
-                    )
+                    recent[slot], remembered[slot, 0] = tag, part[0]
+                    remembered[slot, 1], remembered[slot, 2] = part[1] - start, part[2] - start
                 name, start, end = (
                     remembered[slot, 0],
                     start + remembered[slot, 1],
@@ -122,13 +119,10 @@ def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> N
             if name >= 0:
                 while after < offsets[row + 1] and starts[after] < end:
                     after += 1
-                found[count] = (
-                    name,
-                    token,
-                    after - token,
-                    start - text_starts[row],
-                    end - text_starts[row],
-                )
+                # One by one: assigning a tuple to a row takes seconds to compile.
+                out, first = found[count], text_starts[row]
+                out[0], out[1], out[2] = name, token, after - token
+                out[3], out[4] = start - first, end - first
                 count += 1
             token = after
     return found[:count]

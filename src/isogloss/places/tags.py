@@ -22,6 +22,14 @@ TAG_SCHEMA = pl.Schema(
 _SAME_TOWN_KM = 60
 
 
+def tag_readings(frame: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
+    """Return each row's readings. A tag that is only a name can be as ambiguous as a profile, and
+    is read like one; any other has one reading."""
+    bare = pl.all_horizontal(pl.col(TAG_SCHEMA.names()[1:]).is_null())
+    names = read_profiles(frame.select(pl.when(bare).then("place")).to_series(), atlas)
+    return pl.concat([names, read_tags(frame.with_columns(pl.when(~bare).then("place")), atlas)])
+
+
 def read_tags(frame: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
     """Return the best reading of each row's tag, never finer than its `place_level`."""
     columns = list(TAG_SCHEMA)

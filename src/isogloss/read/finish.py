@@ -31,11 +31,17 @@ REPAIRS = {
 BLANK_TEXT = {"no text": pl.col("text") == ""}
 
 
-def finish(posts: pl.DataFrame, habits: Habits, *, any_authors: bool) -> pl.DataFrame:
-    """Return the post table's columns in their final form, beside those that REPAIRS reads."""
+def finish(
+    posts: pl.DataFrame, habits: Habits, taken: pl.Series, *, any_authors: bool
+) -> pl.DataFrame:
+    """Return the post table's columns in their final form, beside those that REPAIRS reads.
+
+    `taken` holds the row numbers that are some post's own id.
+    """
     row = pl.col(ROW).cast(pl.String)
     suffixed = pl.when(_FATE == duplicates.SHARES_ID).then(pl.col("id") + "-" + row)
-    posts = posts.with_columns(id=pl.coalesce(suffixed, "id", row), created_at=_date(habits))
+    made_up = pl.when(pl.col(ROW).is_in(taken.implode())).then("row-" + row).otherwise(row)
+    posts = posts.with_columns(id=pl.coalesce(suffixed, "id", made_up), created_at=_date(habits))
     return _with_authors(_with_points(posts, habits), habits, any_authors)
 
 
@@ -70,7 +76,7 @@ def _with_authors(posts: pl.DataFrame, habits: Habits, any_authors: bool) -> pl.
         rounded_author=ids.is_scientific(author) | ids.looks_rounded(suspect)
     )
     trusted = pl.when(~_ROUNDED_AUTHOR.fill_null(False)).then(author.str.strip_prefix("@"))
-    known = pl.coalesce(trusted, "handle")
+    known = pl.coalesce(trusted, "handle").replace("[deleted]", None)
     # Beside real authors, a bare id could be somebody's.
     own = "post-" + pl.col("id") if any_authors else pl.col("id")
     posts = posts.with_columns(author=pl.coalesce(known, own), has_author=known.is_not_null())

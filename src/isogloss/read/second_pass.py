@@ -48,10 +48,22 @@ def _sifted(found: FirstPass, habits: Habits, settings: Settings) -> Iterator[pl
     with stage("Checking posts", found.posts.height) as advance:
         keyed = found.posts.scan().head(0 if settings.every_row else found.posts.height)
         fates = duplicates.fates(keyed, found.ledger.read, found.deleted)
+        taken = _numbers_in_use(found)
         for posts in found.posts.drain():
             marked = posts.with_columns(fates.gather(posts[ROW]))
-            yield found.ledger.drop(finish(marked, habits, any_authors=found.has_authors), drops)
+            yield found.ledger.drop(
+                finish(marked, habits, taken, any_authors=found.has_authors), drops
+            )
             advance(posts.height)
+
+
+def _numbers_in_use(found: FirstPass) -> pl.Series:
+    """Return the ids that could also be given to a post that has none."""
+    posts = found.posts.scan()
+    has_gaps = posts.select(pl.col("id").has_nulls()).collect().item()
+    number = pl.col("id").cast(posts.collect_schema()[ROW], strict=False)
+    ids = posts.head(found.posts.height * has_gaps).select(number)
+    return ids.filter(pl.col("id") < found.ledger.read).collect().to_series()
 
 
 def _by_frequent_authors(

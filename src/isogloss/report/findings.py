@@ -65,7 +65,7 @@ def _mood(overall: pl.DataFrame) -> str | None:
     if scored.is_empty():
         return None
     positive, negative = scored.select("positive", "negative").row(0)
-    return f"Overall the mood is {positive:.0%} positive and {negative:.0%} negative; the rest is neutral."
+    return f"The mood is {positive:.0%} positive and {negative:.0%} negative; the rest is neutral."
 
 
 def _busiest(periods: pl.DataFrame, people: str, period: str) -> str | None:
@@ -118,6 +118,7 @@ def _accuracy(held_out: dict[str, Any] | None, people: str) -> str | None:
         return None
     figures = held_out["by_source"]["all"]
     return (
-        f"Where a home has to be inferred, the likeliest region is right for {figures['region_accuracy']:.0%} "
-        f"of held-out {people}; always guessing the commonest would get {figures['commonest_region_share']:.0%}."
+        "Where a home has to be inferred, the likeliest region is right for "
+        f"{figures['region_accuracy']:.0%} of held-out {people}; always guessing the commonest "
+        f"would get {figures['commonest_region_share']:.0%}."
     )

@@ -7,6 +7,13 @@ import polars as pl
 from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.errors import IsoglossError
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise IsoglossError(f"--seed {seed}: is negative. Give 0 or more.")
+
 
 def draws(keys: pl.Series, seed: int) -> NDArray[np.float64]:
     """Return a number in [0, 1) for each string, fixed by the string and the seed.

@@ -1,6 +1,7 @@
 """Bytes in any usual encoding to UTF-8."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 import chardet
@@ -13,6 +14,7 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1256", "cp1251"),
 )
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 
 
 def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
@@ -30,9 +32,12 @@ def utf8_blocks(stream: Stream, encoding: str | None) -> Iterator[bytes]:
 def _detect(block: bytes) -> str:
     # The detector gives up UTF-8 at the first bad byte, so one damaged post would garble them all.
     intact = block.decode(errors="ignore")
-    if len(intact.encode()) - len(intact) >= len(block) - len(intact.encode()) > 0:
+    is_wide = b"\0" in block
+    if not is_wide and len(intact.encode()) - len(intact) >= len(block) - len(intact.encode()):
         return "utf-8"
-    found = chardet.detect(block, include_encodings=_ENCODINGS, max_bytes=len(block))["encoding"]
+    # Plain ASCII words are the same in every code page, and would outvote the few that tell.
+    telling = block if is_wide else b" ".join(w for w in _WORD.findall(block) if not w.isascii())
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=len(block))["encoding"]
     if found is None:
         raise UnreadableError("not text, a workbook or Parquet. Give a table or an export.")
     return codecs.lookup(found).name

@@ -33,7 +33,7 @@ function drawTimeline(id, title, measures) {
   const lines = measures.map((measure) => (byDay ? dailySeries(measure) : series(measure, chosen.region, chosen.topic)));
   const [periods, periodName] = [lines[0], byDay ? "day" : data.periodName];
   if (chosen.topic && chosen.region >= data.detailedRegions) return show("These figures are in estimates.csv only, to keep this page small.");
-  if (lines.flat().every((point) => point.value == null)) return show(`Withheld: no ${periodName} has enough ${data.people}.`);
+  if (lines.flat().every((point) => point.value == null)) return show(`Withheld: no ${periodName} has enough ${data.people}${measures.length > 1 ? " with sentiment scores" : ""}.`);
   const width = widthOf(id);
   const tip = (point) => `${point.period}${point.note ? ` (${NOTES[point.note]})` : ""}\n${MEASURES[point.measure].name}: ${described(point.measure, point)}`;
   const at = { x: "index", y: "value" };

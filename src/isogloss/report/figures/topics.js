@@ -8,7 +8,7 @@ function drawTopics() {
     element(
       "tr",
       { className: topic === chosen.topic ? "chosen" : "" },
-      element("td", { className: "note" }, String(topic - 1)),
+      element("td", { className: "note number" }, String(topic - 1)),
       element(
         "td",
         { dir: "auto", style: "text-align:start" },
@@ -23,7 +23,7 @@ function drawTopics() {
   const head = element(
     "tr",
     {},
-    element("th", {}, "No."),
+    element("th", { className: "number" }, "No."),
     element("th", {}, "Words"),
     hasTrend && element("th", { className: "trend" }, "Share over time"),
     ...[`Share of ${data.people}`, "Positive", "Negative"].map((name) => element("th", { className: "n" }, name)),

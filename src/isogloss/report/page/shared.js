@@ -86,7 +86,7 @@ function hatching(id) {
   };
 }
 
-const widthOf = (id) => document.getElementById(id).clientWidth;
+const widthOf = (id) => Math.max(document.getElementById(id).clientWidth, 260);
 const nothing = (message) => element("p", { className: "empty" }, message);
 
 /** Fill a figure's box. `plot` is an SVG node, or a sentence that says why there is none. */

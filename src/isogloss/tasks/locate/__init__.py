@@ -7,6 +7,7 @@ from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.read import Source
+from isogloss.stats.splits import check_seed
 from isogloss.tasks.locate.evidence import RECOGNISERS, Evidence
 from isogloss.tasks.locate.fused import MIN_LABELS
 from isogloss.tasks.locate.labels import read_labels
@@ -38,6 +39,7 @@ class Locating:
         shareable: bool = False,
         seed: int = 0,
     ) -> None:
+        check_seed(seed)
         self.atlas, self.seed, self.signals = atlas, seed, _checked_signals(signals)
         check_choice("--recogniser", recogniser, RECOGNISERS)
         self.recogniser = recogniser

@@ -120,9 +120,12 @@ def certain(homes: pl.DataFrame) -> pl.DataFrame:
     """Return homes that are known to a point in the form of answers."""
     sure = pl.lit(1.0, pl.Float32)
     return homes.select(
-        "row", "region", "country", "town", "lat", "lon",
-        region_country="country", p_region=sure, p_country=sure, p_town=pl.col("town").is_not_null() * sure,
-    )  # fmt: skip
+        pl.col("row", "region", "country", "town", "lat", "lon"),
+        region_country="country",
+        p_region=sure,
+        p_country=sure,
+        p_town=pl.col("town").is_not_null() * sure,
+    )
 
 
 def back_off(

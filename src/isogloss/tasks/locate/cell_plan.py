@@ -5,11 +5,14 @@ import polars as pl
 
 from isogloss.places.atlas import Atlas, load_atlas
 from isogloss.places.distance import distance_km
+from isogloss.places.usage import usual_shares
 from isogloss.tasks.locate.cells import Cells
 
 _EXTRA_CELLS = 200  # beyond one for each region
 _MENTIONED_REGIONS = 60
 _MENTION_AUTHORS = 10  # all mentions together count as at most this many
+_MANY_LABELS = 50
+_WORLD_AUTHORS = 3
 _REACH_KM = 120  # a town further than this from a cell is no better served by it
 _MIN_SPACING_KM = 12
 _OUTSIDE = "-~"  # after a country's code: its land outside every region
@@ -46,12 +49,14 @@ def plan_cells(
     )
     seeds = _seeds(demand, regions)
     countries = pl.concat([part["country"] for part in (labels, profiles, mentions)]).unique()
-    rest = atlas.countries.filter(pl.col("country").is_in(countries.implode()))
+    # With few labels, an author may well be in a country that nobody has named.
+    anywhere = float(labels["weight"].sum()) < _MANY_LABELS
+    rest = atlas.countries.filter(pl.col("country").is_in(countries.implode()) | anywhere)
     table = pl.concat([seeds, rest.select("country", "lat", "lon")], how="diagonal_relaxed")
     talk = mentions.with_columns(row=0, weight=mention_weight)
 
     def counted(table: pl.DataFrame) -> Cells:
-        table = _with_guesses(table, regions, labels)
+        table = _with_guesses(table, regions, labels, atlas)
         # Where labels are few, the places that the collection talks about say where it is from.
         talked_of = Cells(table, regions).spread(talk, 1).toarray()[0]
         return _counted(table.with_columns(pl.col("guess") + talked_of), regions, labels)
@@ -111,13 +116,16 @@ def _seeds(demand: pl.DataFrame, regions: pl.DataFrame) -> pl.DataFrame:
     return both.select("country", "region", "town", "lat", "lon").sort("region", "town")
 
 
-def _with_guesses(table: pl.DataFrame, regions: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
-    """Imagine a few authors in each country, spread by population, and more where it has labels."""
+def _with_guesses(
+    table: pl.DataFrame, regions: pl.DataFrame, labels: pl.DataFrame, atlas: Atlas
+) -> pl.DataFrame:
+    """Imagine a few authors spread as the world's are, and two more in each country with labels."""
     part = (pl.col("population") + 1e-3) / (pl.col("population") + 1e-3).sum().over("country")
     labelled = pl.col("country").is_in(labels["country"].unique().implode())
-    imagined = regions.select(
-        "region", "country", guess=part * pl.when(labelled).then(2).otherwise(0.05)
-    )
+    usual = usual_shares(atlas)[0]
+    of_world = pl.col("country").replace_strict(usual["country"], usual["of_world"])
+    in_country = 0.005 + _WORLD_AUTHORS * of_world + 2 * labelled
+    imagined = regions.select("region", "country", guess=part * in_country)
     unplaced = (
         imagined.join(table, on="region", how="anti")
         .group_by("country")

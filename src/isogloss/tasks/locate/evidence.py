@@ -108,6 +108,7 @@ class EvidenceCollector:
         tagged = self._columns(TAG_COLUMNS).filter(
             pl.any_horizontal(pl.col("lat", "place", "place_lat").is_not_null())
         )
+        tags, doubtful_tags = geotags(tagged, self.atlas)
         return Evidence(
             unit=self.unit,
             authors=self.roster.names,
@@ -117,9 +118,9 @@ class EvidenceCollector:
             mentions=mentions,
             handles=handles,
             own_handles=own_handles,
-            places=_summed(pl.concat(part.places for part in counts)),
+            places=_summed(pl.concat([*(part.places for part in counts), doubtful_tags])),
             profiles=self._profiles(),
-            tags=geotag_homes(geotags(tagged, self.atlas)),
+            tags=geotag_homes(tags),
         )
 
     def _columns(self, names: list[str]) -> pl.DataFrame:

@@ -9,13 +9,15 @@ import polars as pl
 from isogloss.places.atlas import Atlas
 from isogloss.places.distance import distance_km
 from isogloss.places.points import resolve_points
-from isogloss.places.tags import read_tags
+from isogloss.places.settle import settle
+from isogloss.places.tags import tag_readings
 
 PLACE = ["level", "country", "region", "town", "city", "lat", "lon"]
 HOME = ["row", *PLACE, "point_lat", "point_lon", "source"]
 TAG_COLUMNS = ["lat", "lon", "place", "place_level", "place_country", "place_lat", "place_lon"]
 
 CLEAR_PROFILE = 0.8
+_SURE_TAG = 0.9
 _MEDOID_POINTS = 40  # an author's commonest; the medoid costs their square
 
 
@@ -31,15 +33,31 @@ def points_as_homes(table: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
     return found.select(PLACE).hstack(given).select(HOME[:-1])
 
 
-def geotags(tagged: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
-    """Resolve posts with `row` and TAG_COLUMNS. A GPS point outranks the place tag beside it."""
+def geotags(tagged: pl.DataFrame, atlas: Atlas) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Resolve posts with `row` and TAG_COLUMNS. A GPS point outranks the place tag beside it.
+
+    Return the sure places, and the readings of tags that may mean several, such as "Georgia".
+    """
     tagged = tagged.with_row_index("post")
     by_point = points_as_homes(tagged.drop_nulls("lat").with_columns(row="post"), atlas)
     rest = tagged.join(by_point, left_on="post", right_on="row", how="anti", maintain_order="left")
-    named = read_tags(rest, atlas).filter(pl.col("weight") >= 0.5)
-    by_tag = named.select(rest["post"].gather(named["row"]).alias("row"), *PLACE, *_town_point())
-    both = pl.concat([by_point, by_tag], how="vertical_relaxed").sort("row")
-    return both.with_columns(tagged["row"].gather(both["row"]), source=pl.lit("geotag"))
+    named = settle(tag_readings(rest, atlas), atlas)
+    named = named.with_columns(rest["post"].gather(named["row"]).alias("row"))
+    weight = pl.col("weight")
+    is_sure = weight.sum().over("row", "country", "region") >= _SURE_TAG
+    best = (
+        named.filter(is_sure)
+        .sort("weight", descending=True, maintain_order=True)
+        .unique("row", keep="first")
+    )
+    both = pl.concat(
+        [by_point, best.select("row", *PLACE, *_town_point())], how="vertical_relaxed"
+    ).sort("row")
+    doubtful = named.filter(~is_sure.any().over("row"))
+    return (
+        both.with_columns(tagged["row"].gather(both["row"]), source=pl.lit("geotag")),
+        doubtful.with_columns(tagged["row"].gather(doubtful["row"])),
+    )
 
 
 def geotag_homes(tags: pl.DataFrame) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from isogloss.places.profiles import read_profiles
 from isogloss.posts import Posts
 from isogloss.read import Source, parse_points, read_table
 from isogloss.tasks.locate.evidence import Evidence
-from isogloss.tasks.locate.homes import PLACE, first_homes, points_as_homes
+from isogloss.tasks.locate.homes import CLEAR_PROFILE, PLACE, first_homes, points_as_homes
 
 _SYNONYMS = {
     "author": ("author_id", "user", "user_id", "userid", "username", "screen_name", "handle"),
@@ -19,7 +19,6 @@ _SYNONYMS = {
     "lon": ("lng", "long", "longitude"),
     "region": ("state", "province"),
 }
-_SURE_NAME = 0.5
 
 
 def read_labels(source: Source, atlas: Atlas) -> pl.DataFrame:
@@ -69,7 +68,7 @@ class ColumnLabels:
 
 
 def homes_of(table: pl.DataFrame, atlas: Atlas, name: str) -> pl.DataFrame:
-    """Resolve text columns `author`, and any of `lat`, `lon` and `region`. Blank rows are skipped."""
+    """Resolve text columns `author`, and any of `lat`, `lon` and `region`, skipping blanks."""
     columns = ["author", "lat", "lon", "region"]
     table = table.select(
         pl.col(c) if c in table.columns else pl.lit(None, pl.String).alias(c) for c in columns
@@ -88,7 +87,7 @@ def homes_of(table: pl.DataFrame, atlas: Atlas, name: str) -> pl.DataFrame:
         example = f"{region} is not a region" if region else f"{point} is not a point on land"
         if unread.height * 2 > table.height or unread["region"].count():
             raise IsoglossError(
-                f"{name}: {example}. Give lat and lon in degrees, or a region's code, such as US-TX."
+                f"{name}: {example}. Give lat and lon in degrees, or a code such as US-TX."
             )
         warn(f"{name}: {unread.height} of {table.height} labels were left out; {example}.")
     homes = homes.with_columns(author=table["author"].gather(homes["row"])).drop("row")
@@ -98,16 +97,37 @@ def homes_of(table: pl.DataFrame, atlas: Atlas, name: str) -> pl.DataFrame:
     return homes.unique("author", keep="first", maintain_order=True)
 
 
+def _within_one_country(given: pl.DataFrame, regions: pl.DataFrame) -> pl.DataFrame:
+    """Read values such as DE and Georgia as US states, if only the US has a region for them all."""
+    forms = (pl.col("key").str.replace("^..-", ""), pl.col("name").str.to_uppercase())
+    short = pl.concat(
+        regions.select(nation=pl.col("key").str.head(2), key=form, code="key") for form in forms
+    )
+    found = given.join(short, on="key")
+    values = given["key"].n_unique()
+    whole = found.filter(pl.col("key").n_unique().over("nation") == values)
+    # One value alone, such as UK, is too easily a region of somewhere else.
+    settled = values > 1 and whole["nation"].n_unique() == 1
+    return whole.select("row", key="code").head(whole.height * settled)
+
+
 def _named_regions(table: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
-    """Read each `region` as a code in any case, or else as a region's name."""
+    """Read each `region` as a code in any case, as one country's short code or name, or else as
+    a name that is clear by itself."""
     regions = atlas.regions.with_columns(key=pl.col("region").str.to_uppercase())
     given = table.select("row", key=pl.col("region").str.to_uppercase())
-    readings = read_profiles(table["region"], atlas).filter(level="region")
-    readings = readings.filter(pl.col("weight") > _SURE_NAME * pl.sum("weight").over("row"))
-    spelled = readings.select(
-        table["row"].gather(readings["row"]), key=pl.col("region").str.to_uppercase()
+    rest = given.join(regions, on="key", how="anti").drop_nulls()
+    readings = read_profiles(table["region"], atlas).filter(pl.col("level") != "country")
+    clear = (
+        readings.group_by("row", "region")
+        .agg(pl.sum("weight"))
+        .filter(pl.col("weight") >= CLEAR_PROFILE)
     )
-    found = pl.concat([given, spelled]).join(regions, on="key", maintain_order="left")
+    spelled = clear.select(
+        table["row"].gather(clear["row"]), key=pl.col("region").str.to_uppercase()
+    )
+    keys = pl.concat([given, _within_one_country(rest, regions), spelled])
+    found = keys.join(regions, on="key", maintain_order="left")
     nothing = {
         "town": pl.UInt32,
         "city": pl.String,

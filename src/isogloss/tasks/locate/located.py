@@ -61,7 +61,7 @@ class Located:
             certain(exact).hstack(support_columns({}, exact.height)).with_columns(informed=True)
         ]
         rest = self._others(exact)
-        if len(rest) and len(self.problem.cells):
+        if len(rest):
             parts.append(self.infer(rest, explain=True))
         rows = pl.DataFrame({"row": np.arange(len(self.problem.evidence), dtype=np.uint32)})
         found = rows.join(
@@ -88,7 +88,7 @@ class Located:
             )
 
         rest = self._others(placed)
-        if len(rest) and len(cells):
+        if len(rest):
             rows, parts = zip(*self.locator.apply(rest, by_region), strict=True)
             order = from_entries(
                 np.concatenate(rows), np.arange(len(rest)), 1, (shape[0], len(rest))

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from isogloss.errors import warn
 from isogloss.places.atlas import Atlas
 from isogloss.places.settle import settle
 from isogloss.stats.sparse import row_shares
@@ -18,6 +19,8 @@ from isogloss.tasks.locate.homes import as_points, first_homes, profile_homes
 Rows = NDArray[np.int64]
 
 MIN_SHARED_AUTHORS = 10
+_PEOPLE_FOR_ALL = 4_000_000  # a city so large may be the home of a whole collection
+_FEW_MENTIONS = 30
 _ROWS_PER_AUTHOR = 20  # in a sample of posts
 
 
@@ -37,7 +40,7 @@ class Problem:
         self.evidence = evidence = replace(
             evidence,
             profiles=name_outside(settle(evidence.profiles, atlas)),
-            places=name_outside(evidence.places),
+            places=name_outside(_without_subjects(evidence.places, atlas, len(evidence))),
             tags=name_outside(evidence.tags),
         )
         self._label(name_outside(_no_labels(evidence) if given is None else given))
@@ -64,14 +67,23 @@ class Problem:
     def _label(self, given: pl.DataFrame) -> None:
         evidence, owners = self.evidence, self.evidence.owners
         authors = pl.DataFrame({"author": evidence.authors.gather(owners)}).with_row_index("row")
-        self.given = first_homes(authors.join(given, on="author"))
         handles = pl.DataFrame({"lower": evidence.handles}).with_row_index("handle")
-        # Labelled people with no posts, and the number of their `handle` if anyone mentions them.
-        self.absent = (
-            given.join(authors, on="author", how="anti", maintain_order="left")
-            .with_columns(lower=pl.col("author").str.to_lowercase().str.strip_prefix("@"))
-            .join(handles, on="lower", how="left", maintain_order="left")
+        lower = pl.col("author").str.to_lowercase().str.strip_prefix("@")
+        others = given.join(authors, on="author", how="anti", maintain_order="left")
+        others = others.with_columns(lower=lower).join(
+            handles, on="lower", how="left", maintain_order="left"
         )
+        # A label may name its author by handle, in any case.
+        posters = authors.select("row", handle=evidence.own_handles.indices.astype(np.uint32))
+        by_handle = posters.join(others, on="handle", maintain_order="left_right")
+        self.given = first_homes(authors.join(given, on="author"), by_handle)
+        # Labelled people with no posts, and the number of their `handle` if anyone mentions them.
+        self.absent = others.join(posters, on="handle", how="anti", maintain_order="left")
+        if given.height and not self.given.height and not self.absent["handle"].count():
+            warn(
+                "--labels: none names an author or a mentioned handle of these posts, so they "
+                "only set the prior. Check their author column."
+            )
         tags = evidence.tags.filter(pl.col("level") != "country")
         self.labels = first_homes(self.given, tags, profile_homes(evidence.profiles))
 
@@ -115,6 +127,15 @@ class Problem:
     def shareable_cells(self) -> Rows:
         """The cells with enough labelled authors for a saved model to name them."""
         return np.flatnonzero(self.cells.table["labels"].to_numpy() >= MIN_SHARED_AUTHORS - 1e-3)
+
+
+def _without_subjects(mentions: pl.DataFrame, atlas: Atlas, rows: int) -> pl.DataFrame:
+    """A town named far more often than its size explains is what the collection is about, and
+    says little about who lives there."""
+    people = pl.lit(atlas.towns["population"].gather(mentions["town"]))
+    likely = (rows * (0.02 + people / _PEOPLE_FOR_ALL)).clip(_FEW_MENTIONS)
+    named_by = pl.col("weight").clip(0, 1).sum().over("town").round(6)
+    return mentions.with_columns(pl.col("weight") * (likely / named_by).clip(0, 1).fill_null(1))
 
 
 def _no_labels(evidence: Evidence) -> pl.DataFrame:

@@ -21,7 +21,7 @@ Method `{method}`, fitted to {labels:,} labelled {unit}s in {regions:,} regions.
 {accuracy}
 
 It holds no author's row, no handle and no text: only weights on hashed features and on places, each
-of which at least {least} labelled authors share. The mention graph is rebuilt from the input and
+of which at least {least} authors share. The mention graph is rebuilt from the input and
 `--labels`. It knows the places, subjects and time of the posts that it learned from, and is less
 accurate, and less well calibrated, on others.
 """
@@ -30,8 +30,9 @@ accurate, and less well calibrated, on others.
 def check_savable(problem: Problem, least_labels: int) -> None:
     if problem.labelled_authors < least_labels or not len(problem.shareable_cells):
         raise IsoglossError(
-            f"{problem.labelled_authors} authors with posts have a geotag, a clear profile or a label. "
-            f"A model needs {least_labels}, with {MIN_SHARED_AUTHORS} in one region. Add some with --labels."
+            f"{problem.labelled_authors} authors with posts have a geotag, a clear profile or "
+            f"a label. A model needs {least_labels}, with {MIN_SHARED_AUTHORS} in one region. "
+            "Add some with --labels."
         )
 
 
@@ -54,8 +55,9 @@ def save_locator(located: Located, folder: StrPath) -> dict[str, Any]:
     accuracy = "Too few were held out to measure its accuracy."
     if held_out:
         accuracy = (
-            f"On {held_out['authors']:,} held-out {problem.evidence.unit}s the likeliest region was right for "
-            f"{held_out['region_accuracy']:.1%}; the commonest holds {held_out['commonest_region_share']:.1%}."
+            f"On {held_out['authors']:,} held-out {problem.evidence.unit}s the likeliest region "
+            f"was right for {held_out['region_accuracy']:.1%}; the commonest holds "
+            f"{held_out['commonest_region_share']:.1%}."
         )
     card = _CARD.format(
         method=saved.method,
@@ -77,8 +79,8 @@ def remembered_places(saved: ModelFolder, atlas: Atlas, name: StrPath) -> pl.Dat
     )
     if foreign.height:
         raise IsoglossError(
-            f"{name}: knows the area {foreign['region'].min()!s}, which is not among these regions. "
-            "Use the --regions that it was trained with."
+            f"{name}: knows the area {foreign['region'].min()!s}, which is not among these "
+            "regions. Use the --regions that it was trained with."
         )
     towns = name_outside(resolve_points(places["lat"], places["lon"], atlas)).select(
         "row", "region", "town"

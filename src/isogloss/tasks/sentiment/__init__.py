@@ -8,6 +8,7 @@ import polars as pl
 from isogloss.classify import restore
 from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
+from isogloss.text.stop_words import leans_foreign
 from isogloss.text.tokens import Tokens
 
 BUNDLED_MODEL = Path(__file__).parent / "model"
@@ -24,11 +25,13 @@ class SentimentScorer:
     def score(self, tokens: Tokens, languages: pl.Series) -> pl.DataFrame:
         """Return `sentiment` and the three probabilities; all null in a language it lacks.
 
-        A post too short to tell its language is scored unless it has letters of another script.
+        A post too short to tell its language is scored, unless its script or its function words
+        are another language's.
         """
         chances = self.classifier.probabilities(tokens).astype(np.float64)
         text, language = pl.lit(tokens.texts), pl.lit(languages)
         could_be_known = text.str.contains(r"\S") & ~text.str.contains(_OTHER_SCRIPT)
+        could_be_known &= ~pl.lit(leans_foreign(tokens, self.languages))
         known = pl.select(language.is_in(self.languages).fill_null(could_be_known)).to_series()
         classes = self.classifier.classes
         scores = pl.DataFrame(

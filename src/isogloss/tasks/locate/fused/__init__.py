@@ -48,8 +48,6 @@ class FusedLocator:
         self.trained = has_labels or self._saved is not None
         # A saved model may have learned from these very authors, so it cannot be checked on them.
         self.checked = problem.sample(RANKER_ROWS if has_labels and not self._saved else 0)
-        if not len(problem.cells):
-            return self
         self._fold_of_row = np.full(len(problem.evidence), _UNLABELLED)
         if self.trained:
             self._fold_of_row[problem.held] = problem.author_ranks()[problem.held] % FOLDS

@@ -53,7 +53,7 @@ class Votes:
 
     @property
     def informs(self) -> NDArray[np.bool_]:
-        return np.asarray(np.diff(self.matrix.indptr) > 0)
+        return np.asarray(self.matrix.sum(axis=1) > 0.03)
 
     def muted(self) -> "Votes":
         return Votes(csr_array(self.matrix.shape, dtype=np.float32), self.trust)

@@ -27,7 +27,7 @@ class GraphScorer:
 
 
 class MentionGraph:
-    """Direct mentions and co-mentions, first of labelled authors and then of guesses about the rest.
+    """Direct mentions and co-mentions, of labelled authors and then of guesses about the rest.
 
     A post is located from itself alone, so it gets no mention from others and no guess.
     """

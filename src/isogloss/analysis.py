@@ -76,7 +76,7 @@ def run_analysis(
     roster = Roster.of(posts)
     themes = discover_topics(posts, atlas, min_authors=MIN_AUTHORS, topics=topics, seed=seed)
     collector = EvidenceCollector(
-        posts, roster, atlas, locating.locator.ngrams, recogniser=locating.recogniser
+        posts, roster, atlas, locating.locator.ngrams("author"), recogniser=locating.recogniser
     )
     scorer = SentimentScorer()
 

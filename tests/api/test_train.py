@@ -6,7 +6,7 @@ from safetensors.numpy import load_file
 
 import isogloss
 from isogloss.synthetic import POST_COLUMNS, generate
-from isogloss.tasks.locate.fused import FusedLocator
+from isogloss.tasks.locate.fused import NGRAMS
 from isogloss.text.tokens import tokenize
 
 pytestmark = pytest.mark.filterwarnings("ignore::isogloss.IsoglossWarning")
@@ -64,7 +64,7 @@ def test_it_identifies_nobody(model):
     assert not any(b"synthetic_" in path.read_bytes() for path in model.iterdir())
     places = json.loads((model / "model.json").read_text())["settings"]["places"]
     assert "US-ID" not in {place["region"] for place in places}
-    rare, common = FusedLocator.ngrams.word_columns(tokenize(pl.Series(["xyzzy zorpa"])))
+    rare, common = NGRAMS["author"].word_columns(tokenize(pl.Series(["xyzzy zorpa"])))
     columns = load_file(model / "arrays.safetensors")["text.columns"]
     assert common in columns
     assert rare not in columns

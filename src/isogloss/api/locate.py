@@ -55,7 +55,7 @@ def locate(
     )
     with table_output(output) as write, read_posts(input, dates=False, **options) as collection:
         posts = collection.posts
-        evidence = collect_evidence(posts, atlas, locating.locator.ngrams, unit, recogniser)
+        evidence = collect_evidence(posts, atlas, locating.locator.ngrams(unit), unit, recogniser)
         located = locating.fit(evidence)
         names = (
             posts.table.select("id", "author").collect()
@@ -64,7 +64,9 @@ def locate(
         )
         answers = located.answers()
         placed = back_off(answers, min_confidence, level, located.problem)
-        reasons = evidence_column(answers, placed, located.problem, posts, locating.locator.ngrams)
+        reasons = evidence_column(
+            answers, placed, located.problem, posts, locating.locator.ngrams(unit)
+        )
         table = names.hstack(placed).with_columns(reasons)
         if not located.locator.trained:
             warn(UNTRAINED)

@@ -71,5 +71,7 @@ def train(
             locating.labels = None if locating.labels is None else locating.labels.filter(is_kept)
         column = ColumnLabels(posts, label_column, unit, atlas)
         locating.labels = column.beside(locating.labels)
-        evidence = column.tagging(collect_evidence(posts, atlas, locating.locator.ngrams, unit))
+        evidence = column.tagging(
+            collect_evidence(posts, atlas, locating.locator.ngrams(unit), unit)
+        )
         return save_locator(locating.fit(evidence), folder)

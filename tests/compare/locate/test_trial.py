@@ -70,8 +70,8 @@ def test_a_profile_beside_a_geotag_stays_only_as_evidence_that_was_asked_for():
 def test_a_label_that_names_a_test_author_by_handle_is_hidden_too():
     posts = POSTS.with_columns(handle="author", author="id_" + pl.col("author"))
     trial, problem = fitted(posts, POSTS.select("author", region="true_region").unique())
-    assert problem.absent.height == 320
-    assert not set("id_" + problem.absent["author"]) & set(trial.tested)
+    assert (problem.labelled_authors, problem.absent.height) == (320, 0)
+    assert problem.homes[trial.rows].nnz == 0
 
 
 def test_a_share_of_the_labels_is_all_that_is_left():

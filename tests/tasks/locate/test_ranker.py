@@ -28,4 +28,4 @@ def test_the_temperature_undoes_overconfidence():
     random = np.random.default_rng(0)
     scores = random.standard_normal((5000, 5))
     right = random.multinomial(1, softmax(scores))
-    assert best_temperature(2 * scores, right) == pytest.approx(2, abs=0.15)
+    assert best_temperature(2 * scores, right, np.eye(5)) == pytest.approx(2, abs=0.15)

@@ -38,7 +38,7 @@ class Trial:
         self._column = ColumnLabels(self.posts, label_column, unit, self.atlas)
         self._given = self._column.beside(labels)
         self._evidence: dict[Ngrams, Evidence] = {}
-        evidence = self._whole(first.locator.ngrams)
+        evidence = self._whole(first.locator.ngrams(self.unit))
         self._authors = evidence.authors.gather(evidence.owners)  # (rows,)
         problem = Problem(evidence, self.atlas, self._given, self.seed)
         homes = problem.labels.with_columns(self._authors.gather(problem.labels["row"]))
@@ -96,7 +96,7 @@ class Trial:
             order = np.argsort(draws("share " + self.teachers, self.seed))
             dropped = self.teachers.gather(order[round(share * len(order)) :])
             hidden = without_profile = pl.concat([hidden, dropped])
-        evidence = self._whole(locating.locator.ngrams)
+        evidence = self._whole(locating.locator.ngrams(self.unit))
         evidence = replace(
             evidence,
             tags=self._without(evidence.tags, hidden),

@@ -49,13 +49,13 @@ class Cells:
         return np.stack([same, *near, same_region], axis=-1).astype(np.float32)
 
     @cached_property
-    def kinships(self) -> list[Floats]:
-        """Ever wider kinds of likeness, each (cells, cells): the same cell, near, the same region,
-        far, the same country, and anywhere."""
+    def kinships(self) -> dict[str, Floats]:
+        """Ever wider kinds of likeness, shape (cells, cells) each."""
         country = self._codes("country")
-        scales = [self.likeness[:, :, scale] for scale in (SAME_CELL, NEAR, SAME_REGION, FAR)]
-        kinds = [*scales, country[:, None] == country, np.ones_like(self.distances)]
-        return [np.ascontiguousarray(kind, np.float32) for kind in kinds]
+        scales = {"cell": SAME_CELL, "near": NEAR, "region": SAME_REGION, "far": FAR}
+        kinds = {name: self.likeness[:, :, scale] for name, scale in scales.items()}
+        kinds |= {"country": country[:, None] == country, "world": np.ones_like(self.distances)}
+        return {name: np.ascontiguousarray(kind, np.float32) for name, kind in kinds.items()}
 
     @cached_property
     def closeness(self) -> Floats:

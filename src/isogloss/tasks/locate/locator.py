@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import ClassVar, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,12 +40,14 @@ class Beliefs:
 class Locator(Protocol):
     """A method's own settings are further keywords of its constructor, each with a default."""
 
-    ngrams: ClassVar[Ngrams]  # what `Evidence.words` must hold
     trained: bool
     checked: Rows  # labelled rows that `apply` scores as if they had no label
 
     def __init__(self, *, signals: Collection[str], seed: int, shareable: bool = False) -> None:
         """If `shareable`, `fit` uses no feature or place of fewer than 10 authors."""
+
+    def ngrams(self, unit: str) -> Ngrams:
+        """What `Evidence.words` must hold, for rows that are authors or posts."""
 
     def fit(self, problem: Problem) -> Self:
         """Learn from the problem's labels; or, if restored from a folder, only attach to it."""

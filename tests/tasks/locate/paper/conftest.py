@@ -5,7 +5,7 @@ from isogloss.places.atlas import load_atlas
 from isogloss.read import read_posts
 from isogloss.tasks.locate.evidence import collect_evidence
 from isogloss.tasks.locate.labels import read_labels
-from isogloss.tasks.locate.paper.base import PaperLocator
+from isogloss.tasks.locate.paper.base import WORDS
 from isogloss.tasks.locate.problem import Problem
 
 
@@ -18,7 +18,7 @@ def problem_of():
         if not isinstance(posts, pl.DataFrame):
             posts = pl.DataFrame(posts, ["author", "text"], orient="row")
         with read_posts(posts) as collection:
-            evidence = collect_evidence(collection.posts, atlas, PaperLocator.ngrams, unit)
+            evidence = collect_evidence(collection.posts, atlas, WORDS, unit)
         return Problem(evidence, atlas, labels and read_labels(pl.DataFrame(labels), atlas))
 
     return make

@@ -27,6 +27,12 @@ from isogloss.text.ngrams import Ngrams
 
 T = TypeVar("T")
 
+# One post has so few words that all its pairs and spellings help. An author's many posts gain
+# little from them, at three times the cost.
+NGRAMS = {
+    "author": Ngrams(bits=23, names_only=True, shortest=5, longest=5, hashtags_only=True),
+    "post": Ngrams(bits=23, shortest=5, longest=5),
+}
 MIN_LABELS = 15  # authors; with fewer, nothing is trained
 FOLDS = 6
 RANKER_ROWS = 12_000
@@ -35,13 +41,14 @@ _UNLABELLED = FOLDS  # the fold of everyone else, which sees every label
 
 
 class FusedLocator:
-    ngrams = Ngrams(bits=23, names_only=True, shortest=5, longest=5, hashtags_only=True)
-
     def __init__(
         self, *, signals: Collection[str] = SIGNALS, seed: int = 0, shareable: bool = False
     ) -> None:
         self.signals, self.seed, self.shareable = signals, seed, shareable
         self._saved: ModelFolder | None = None
+
+    def ngrams(self, unit: str) -> Ngrams:
+        return Ngrams(**self._saved.settings["ngrams"]) if self._saved else NGRAMS[unit]
 
     def fit(self, problem: Problem) -> Self:
         self._problem, has_labels = problem, problem.labelled_authors >= MIN_LABELS
@@ -134,7 +141,11 @@ class FusedLocator:
         weighing = asdict(fold.weighing)
         parts |= {"ranker": weighing["ranker"], "profile": {"reliability": weighing["reliability"]}}
         arrays = {f"{part}.{name}": array for part in parts for name, array in parts[part].items()}
-        settings = {"signals": list(fold.scorers), "first_guess": weighing["guess"]}
+        settings = {
+            "signals": list(fold.scorers),
+            "first_guess": weighing["guess"],
+            "ngrams": asdict(self.ngrams(self._problem.evidence.unit)),
+        }
         return ModelFolder("locate", "fused", settings, arrays)
 
     @classmethod

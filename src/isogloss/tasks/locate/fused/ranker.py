@@ -86,8 +86,15 @@ def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
     return Ranker(linear, hidden / spread[:, None], bias - (mean / spread) @ hidden, output)
 
 
-def best_temperature(scores: Floats, right: Floats) -> float:
-    """The temperature that makes held-out scores likeliest."""
-    options = np.geomspace(0.7, 2.5, 26, dtype=np.float32)
-    fits = [np.log((softmax(scores / t) * right).sum(axis=1) + 1e-6).sum() for t in options]
-    return float(options[np.argmax(fits)])
+def best_temperature(scores: Floats, right: Floats, overlaps: Floats) -> float:
+    """The temperature that gives held-out regions the best Brier score.
+
+    `scores` and `right` are (rows, candidates), and `overlaps` the chance that two candidates mean
+    the same region. Log loss would let a few authors who are far from home blunt every answer.
+    """
+
+    def brier(temperature: np.float32) -> float:
+        chances = softmax(scores / temperature)
+        return float((chances * ((overlaps @ chances[:, :, None])[:, :, 0] - 2 * right)).sum())
+
+    return float(min(np.geomspace(0.6, 2.5, 24, dtype=np.float32), key=brier))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from isogloss.stats.sparse import times_dense
+from isogloss.stats.sparse import from_entries, times_dense
 from isogloss.tasks.locate.cells import SAME_REGION, Cells, Floats
 from isogloss.tasks.locate.signals.clues import Background, Clue
 
@@ -50,6 +50,18 @@ class Shortlist:
             listed = np.take_along_axis(right, self.listed, axis=1)
             levels.append(np.column_stack([listed, (self.outside * right).sum(axis=1)]))
         return np.stack(levels, axis=1, dtype=np.float32)
+
+    def overlaps(self, cells: Cells) -> Floats:
+        """The chance that two candidates mean the same region: (rows, listed + 1, listed + 1)."""
+        region = cells.likeness[:, :, SAME_REGION].argmax(axis=1)
+        listed = region[self.listed]
+        outside = self.outside @ from_entries(np.arange(len(cells)), region, 1, (len(cells),) * 2)
+        overlaps = np.pad(listed[:, :, None] == listed[:, None], [(0, 0), (0, 1), (0, 1)]).astype(
+            np.float32
+        )
+        overlaps[:, -1, :-1] = overlaps[:, :-1, -1] = np.take_along_axis(outside, listed, axis=1)
+        overlaps[:, -1, -1] = np.square(outside).sum(axis=1)
+        return overlaps
 
     def spread(self, chances: Floats) -> Floats:
         """Turn the ranker's (rows, listed + 1) into probabilities of all cells."""

@@ -50,7 +50,8 @@ def learn_weighing(
 
     rankers = list(track(map_batches(train, range(RANKERS)), "Weighing the signals", RANKERS))
     scores = np.concatenate([rankers[n % RANKERS].scores(lists[n].features) for n in held])
-    temperature = best_temperature(scores, targets[:, 1])
+    overlaps = np.concatenate([each.overlaps(problem.cells) for each in lists.values()])
+    temperature = best_temperature(scores, targets[:, 1], overlaps)
     rankers = [ranker.cooled(temperature) for ranker in rankers]
 
     def fit_profiles(number: int) -> ProfileFit:

@@ -19,7 +19,6 @@ from isogloss.tasks.locate.locator import SIGNALS, Beliefs, Support
 from isogloss.tasks.locate.paper.graph import neighbours, no_neighbours
 from isogloss.tasks.locate.paper.nodes import Nodes
 from isogloss.tasks.locate.problem import Problem, Rows
-from isogloss.text.ngrams import Ngrams
 
 T = TypeVar("T")
 
@@ -32,7 +31,6 @@ class PaperLocator(ABC):
     name: ClassVar[str]
     uses: ClassVar[tuple[str, ...]]  # its signals
     needs: ClassVar[tuple[str, ...]] = ()  # those that it cannot do without
-    ngrams: ClassVar[Ngrams] = Ngrams(bits=22, pairs=False)
 
     signals: Collection[str] = SIGNALS
     seed: int = 0

@@ -18,7 +18,6 @@ from isogloss.tasks.locate.signals.clues import Background
 # Twice: for regions where other labelled authors live, and for those where none does.
 BUILT_IN = np.array([0.92, 0.03, 0.02, 0.01, 0.01, 0.01] * 2, np.float32)
 LEAST_CHANCE = 0.3  # of naming a place, for a profile to count as evidence
-_IN_REGION = 2
 _IMAGINED_AUTHORS = 30
 # The ranker knows little of places with few labels, so it may not overrule a profile outright.
 _DOUBT = np.float32(0.25)
@@ -84,12 +83,12 @@ def _ways(background: Background) -> list[tuple[Floats, Floats]]:
     """For each way of being right: how alike cells are, and the factor for each named cell that
     turns its row into a cell's chance over its prior."""
     kinships = background.cells.kinships
-    lived_in = kinships[_IN_REGION] @ background.labels.astype(np.float32) >= 1
-    masses = [kinship @ background.prior for kinship in kinships]
+    lived_in = kinships["region"] @ background.labels.astype(np.float32) >= 1
+    masses = [kinship @ background.prior for kinship in kinships.values()]
     return [
         (k, named / mass)
         for named in (lived_in, ~lived_in)
-        for k, mass in zip(kinships, masses, strict=True)
+        for k, mass in zip(kinships.values(), masses, strict=True)
     ]
 
 

@@ -20,8 +20,7 @@ from isogloss.tasks.locate.signals.ridge import ridge
 from isogloss.tasks.locate.signals.zones import Zones
 
 MAX_ENTRIES = 8_000_000  # of the training matrix
-MAX_FEATURES = 300_000
-_WIDE_KM = 300
+MAX_FEATURES = 500_000
 _TELLING = 6  # n-grams kept to explain an answer
 
 
@@ -51,11 +50,18 @@ class TextScorer:
     def clues(self, rows: Rows) -> list[Clue]:
         present, prior = self.features.of(rows), self.zone_prior
         lift = times_dense(present, self.table) / _lengths(present, self.scale)[:, None]
-        wide = (lift / (prior + 0.002)) @ self.zones.blur(prior, _WIDE_KM).T
+        zone_of_cell = self.zones.of_cell
+        wider = {
+            name: (lift @ alike) / (prior @ alike + 0.01)
+            for name, alike in self.zones.surroundings.items()
+        }
         return [
             Votes(present @ self.votes, 0.5, partial(self._telling, present)),
-            Leaning("words", np.arcsinh(3 * lift / np.sqrt(prior + 0.005)), self.zones.of_cell),
-            Leaning("words_wide", np.arcsinh(wide), self.zones.of_cell),
+            Leaning("words", np.arcsinh(3 * lift / np.sqrt(prior + 0.005)), zone_of_cell),
+            *(
+                Leaning(f"words_{name}", np.arcsinh(scores), zone_of_cell)
+                for name, scores in wider.items()
+            ),
         ]
 
     def _telling(self, present: csr_array, cells: Rows) -> NDArray[np.int32]:

@@ -45,11 +45,11 @@ class Zones:
             np.arange(len(self.cells)), self.of_cell, 1, (len(self.cells), len(self))
         )
 
-    def blur(self, prior: Floats, km: float) -> Floats:
-        """Each zone's mix of the zones around it, as authors are spread there; (zones, zones)."""
-        distances = self.cells.distances[np.ix_(self.hearts, self.hearts)]
-        reach = np.exp(-np.minimum(distances / km, 30)) * prior
-        return np.asarray(reach / reach.sum(axis=1, keepdims=True), np.float32)
+    @cached_property
+    def surroundings(self) -> dict[str, Floats]:
+        """How far each zone counts as around each other, in three senses; (zones, zones) each."""
+        among = np.ix_(self.hearts, self.hearts)
+        return {name: self.cells.kinships[name][among] for name in ("region", "far", "country")}
 
 
 def _costs(cells: Cells, hearts: Rows) -> Floats:

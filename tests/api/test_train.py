@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -88,3 +89,11 @@ def test_someone_elses_readme_is_kept(strangers, tmp_path):
     (tmp_path / "README.md").write_text("mine")
     with pytest.raises(isogloss.IsoglossError, match="README"):
         isogloss.train("locate", strangers, output=tmp_path)
+
+
+def test_a_model_of_format_1_still_opens():
+    posts = pl.DataFrame({"text": ["swindel orbix plooty", "brindo yaffle wozzit"]})
+    table = isogloss.locate(
+        posts, model=Path(__file__).parents[1] / "fixtures" / "locator_format_1", min_confidence=0
+    )
+    assert table["region"].to_list() == ["US-WA", "US-TX"]

@@ -123,3 +123,14 @@ def test_real_profiles_are_near_their_authors(data_folder):
     assert (
         distance_km(found["lat"], found["lon"], authors["lat"], authors["lon"]) <= 161
     ).mean() > 0.7
+
+
+def test_the_places_that_posts_talk_about():
+    texts = ["Driving from Paris, TX to Dallas tonight", "my mobile is dead", "#ChicagoStrong"]
+    table = isogloss.geocode(pl.Series(texts), mentions=True)
+    assert table.select("id", "mention", "region").rows() == [
+        ("0", "Paris, TX", "US-TX"),
+        ("0", "Dallas", "US-TX"),
+        ("2", "ChicagoStrong", "US-IL"),
+    ]
+    assert isogloss.geocode(pl.Series(texts[1:2]), mentions=True).columns == table.columns

@@ -8,7 +8,7 @@ import polars as pl
 
 from isogloss.errors import check_choice
 from isogloss.output import StrPath, table_output
-from isogloss.places.atlas import load_atlas
+from isogloss.places.atlas import Atlas, load_atlas
 from isogloss.places.geocoder import geocode_geotags, geocode_profiles
 from isogloss.places.levels import LEVELS
 from isogloss.places.tags import TAG_SCHEMA
@@ -25,6 +25,7 @@ def geocode(
     output: StrPath | None = None,
     level: str = "city",
     regions: StrPath | None = None,
+    mentions: bool = False,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> pl.DataFrame:
@@ -33,19 +34,41 @@ def geocode(
     `input` is a file, a frame, or a Series of strings. The place comes from `profile_location`;
     an input without any is placed by its GPS points and place tags instead. Nothing here is
     random: `seed` is taken because every command takes it.
+
+    With `mentions`, return a row for each place that the posts' text names.
     """
     check_choice("--level", level, LEVELS)
     with table_output(output) as write:
         atlas = load_atlas(regions)
-        rows = _read(_as_source(input), output, options)
-        if "lat" in rows.columns:
-            places = geocode_geotags(rows, level, atlas)
+        if mentions:
+            table = _mentioned(_as_source(input, "text"), output, level, atlas, options)
         else:
-            authors = rows.get_column("author", default=None)
-            places = geocode_profiles(rows["profile_location"], authors, level, atlas)
-        table = rows.select("id", "profile_location").hstack(places)
+            table = _placed(
+                _read(_as_source(input, "profile_location"), output, options), level, atlas
+            )
         write(table)
     return table
+
+
+def _placed(rows: pl.DataFrame, level: str, atlas: Atlas) -> pl.DataFrame:
+    if "lat" in rows.columns:
+        places = geocode_geotags(rows, level, atlas)
+    else:
+        authors = rows.get_column("author", default=None)
+        places = geocode_profiles(rows["profile_location"], authors, level, atlas)
+    return rows.select("id", "profile_location").hstack(places)
+
+
+def _mentioned(
+    source: Source, output: StrPath | None, level: str, atlas: Atlas, options: ReadOptions
+) -> pl.DataFrame:
+    # These load the compiled kernels, which a column of profiles does without.
+    from isogloss.places.subjects import mentioned_places
+    from isogloss.read import check_outputs, read_posts
+
+    check_outputs(source, output)
+    with read_posts(source, language=False, dates=False, **options) as collection:
+        return mentioned_places(collection.posts, level, atlas)
 
 
 def _read(source: Source, output: StrPath | None, options: ReadOptions) -> pl.DataFrame:
@@ -66,7 +89,7 @@ def _read(source: Source, output: StrPath | None, options: ReadOptions) -> pl.Da
         return rows.hstack(posts.select("lat", "lon", *TAG_SCHEMA).collect())
 
 
-def _as_source(input: Any) -> Any:
+def _as_source(input: Any, column: str) -> Any:
     # Both polars and pandas Series have this method, and neither's frames do.
     is_series = hasattr(type(input), "to_frame")
-    return input.to_frame("profile_location") if is_series else input
+    return input.to_frame(column) if is_series else input

@@ -49,11 +49,12 @@ class Tokens:
         """The text that each token belongs to, shape (tokens,)."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
 
-    def spellings(self, tokens: NDArray[np.integer[Any]]) -> pl.Series:
-        """Return the given tokens as their authors wrote them."""
+    def spellings(self, tokens: NDArray[Any], lengths: NDArray[Any] | int = 1) -> pl.Series:
+        """Return the given tokens, or runs of tokens that start there, as they were written."""
         rows, starts = self.rows[tokens], self.starts[tokens]
+        ends = self.ends[tokens + lengths - 1]
         return self.texts.gather(rows).str.slice(
-            pl.Series(starts - self.text_starts[rows]), pl.Series(self.ends[tokens] - starts)
+            pl.Series(starts - self.text_starts[rows]), pl.Series(ends - starts)
         )
 
 

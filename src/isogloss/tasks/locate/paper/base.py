@@ -19,9 +19,11 @@ from isogloss.tasks.locate.locator import SIGNALS, Beliefs, Support
 from isogloss.tasks.locate.paper.graph import neighbours, no_neighbours
 from isogloss.tasks.locate.paper.nodes import Nodes
 from isogloss.tasks.locate.problem import Problem, Rows
+from isogloss.text.ngrams import Ngrams
 
 T = TypeVar("T")
 
+WORDS = Ngrams(bits=22, pairs=False)
 BLOCK_ROWS = 2000
 _ENOUGH_ROWS = 50
 
@@ -89,6 +91,9 @@ class PaperLocator(ABC):
 
     def _telling_words(self, rows: Rows, cells: NDArray[np.int64]) -> NDArray[np.int32] | None:
         return None
+
+    def ngrams(self, unit: str) -> Ngrams:
+        return WORDS
 
     def apply(
         self, rows: Rows, summarise: Callable[[Beliefs], T], *, blind: bool = False

@@ -48,7 +48,8 @@ function colourScale(measure, values) {
 
 function colourKey(measure, color, ...swatches) {
   const tickFormat = measure === "authors" ? ",d" : ".1~%";
-  const ramp = Plot.legend({ color, width: 230, height: 36, marginLeft: 14, marginRight: 14, marginTop: 6, ticks: 3, tickFormat });
+  const ticks = measure === "authors" ? [0, color.domain[1] / 4, color.domain[1]] : 3;
+  const ramp = Plot.legend({ color, width: 230, height: 36, marginLeft: 14, marginRight: 24, marginTop: 6, ticks, tickFormat });
   const boxes = swatches.map(([kind, label]) => element("span", {}, element("i", { className: kind }), label));
   return element("div", { className: "key" }, ramp, ...boxes);
 }

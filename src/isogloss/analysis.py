@@ -166,21 +166,27 @@ def _dates(calendar: Calendar, activity: pl.DataFrame) -> dict[str, Any]:
 def _cautions(run: dict[str, Any]) -> list[str]:
     """What a reader must know before trusting this run."""
     dates, unscored = run["dates"], run["posts"] - run["sentiment"]["scored_posts"]
-    cautions = {
-        "The input names no authors, so every figure counts posts rather than people.": run[
-            "counts"
-        ]
-        == "posts",
-        f"There are fewer than {MIN_AUTHORS} authors, so every figure is withheld.": run["authors"]
-        < MIN_AUTHORS,
-        UNTRAINED: not run["locator"]["trained"],
-        "The input has no dates, so there are no figures by period.": dates["first"] is None,
-        f"{dates['stray_posts']:,} posts are dated far from the rest. They count in totals, and in "
-        "no period.": dates["stray_posts"] > 0,
-        f"Sentiment is scored for English only, which leaves out {unscored / run['posts']:.0%} of "
-        "the posts.": unscored > run["posts"] / 4,
-        f"Too few words are used by {MIN_AUTHORS} or more authors to make topics.": not run[
-            "topics"
-        ]["count"],
-    }
-    return [text for text, applies in cautions.items() if applies]
+    cautions = []
+    if run["counts"] == "posts":
+        cautions.append(
+            "The input names no authors, so every figure counts posts rather than people."
+        )
+    if run["authors"] < MIN_AUTHORS:
+        cautions.append(f"There are fewer than {MIN_AUTHORS} authors, so every figure is withheld.")
+    if not run["locator"]["trained"]:
+        cautions.append(UNTRAINED)
+    if dates["first"] is None:
+        cautions.append("The input has no dates, so there are no figures by period.")
+    if dates["stray_posts"]:
+        cautions.append(
+            f"{dates['stray_posts']:,} posts are dated far from the rest. They count in totals, "
+            "and in no period."
+        )
+    if unscored > run["posts"] / 4:
+        cautions.append(
+            f"Sentiment is scored for English only, which leaves out {unscored / run['posts']:.0%} "
+            "of the posts."
+        )
+    if not run["topics"]["count"]:
+        cautions.append(f"Too few words are used by {MIN_AUTHORS} or more authors to make topics.")
+    return cautions

@@ -5,12 +5,8 @@ from typing import Annotated, Any
 import typer
 
 import isogloss
-from isogloss.cli.options import Inputs, OutputFile, Regions, Seed
+from isogloss.cli.options import Inputs, Level, OutputFile, Regions, Seed
 from isogloss.cli.read_options import with_read_options
-
-Level = Annotated[
-    str, typer.Option(metavar="country|region|city", help="The finest level to report.")
-]
 
 
 @with_read_options

@@ -15,9 +15,6 @@ MinConfidence = Annotated[
         help="Answer at the finest level that is this likely. 0 gives every row its best region.",
     ),
 ]
-Level = Annotated[
-    str, typer.Option(metavar="country|region|city", help="The finest level to give.")
-]
 
 
 @with_read_options
@@ -28,7 +25,7 @@ def command(
     unit: options.Unit = "author",
     signals: options.Signals = None,
     min_confidence: MinConfidence = 0.8,
-    level: Level = "city",
+    level: options.Level = "city",
     regions: options.Regions = None,
     method: options.LocateMethod = None,
     setting: options.Setting = None,

@@ -54,6 +54,9 @@ Setting = Annotated[
 Recogniser = Annotated[
     str, typer.Option(metavar="gazetteer|spacy", help="What finds place names in the text.")
 ]
+Level = Annotated[
+    str, typer.Option(metavar="country|region|city", help="The finest level to give.")
+]
 Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A saved model to apply.")]
 TopicCount = Annotated[
     int | None, typer.Option(metavar="K", help="How many topics.", show_default="up to 20")

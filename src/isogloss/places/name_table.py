@@ -18,7 +18,7 @@ _PREFIX_SLOTS = 1 << 23
 
 def hash_table(keys: pl.Series, marks: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     """Return the table. Every prefix of a key carries the highest of its keys' `marks`."""
-    code_points = np.frombuffer(keys.str.join().item().encode("utf-32-le"), dtype=np.uint32)
+    code_points = chars.code_points(keys)
     ends = keys.str.len_chars().cum_sum().cast(pl.Int64).to_numpy()
     return _fill(chars.character_table()[0][code_points], ends, marks.astype(np.uint8))
 

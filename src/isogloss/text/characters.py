@@ -15,6 +15,11 @@ TABLE_SIZE = 0x20000
 TABLE_PATH = Path(__file__).parent / "data" / "characters.parquet"
 
 
+def code_points(texts: pl.Series) -> NDArray[np.uint32]:
+    """Return the characters of all the texts, end to end."""
+    return np.frombuffer(texts.str.join().item().encode("utf-32-le"), dtype=np.uint32)
+
+
 @cache
 def character_table() -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
     """Return the folded code point and the kind of every code point, shape (0x110000,) each.

@@ -62,7 +62,7 @@ def tokenize(texts: pl.Series) -> Tokens:
     texts = texts.fill_null("")
     text_starts = np.zeros(len(texts) + 1, dtype=np.int64)
     np.cumsum(texts.str.len_chars().to_numpy(), out=text_starts[1:])
-    code_points = np.frombuffer(texts.str.join().item().encode("utf-32-le"), dtype=np.uint32)
+    code_points = chars.code_points(texts)
     return Tokens(texts, *_scan(code_points, text_starts, *chars.character_table()), text_starts)
 
 

@@ -93,12 +93,27 @@ class Cells:
         return (self.table[column].rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()
 
     def cover(self, readings: pl.DataFrame) -> pl.DataFrame:
-        """Add a row for each `cell` that a reading may mean, with its `share` of the reading.
+        """Add a row for each `cell` that a reading may mean, with its `share` of the reading."""
+        numbered, places = _number_places(readings)
+        shares = self._shares(places)
+        return numbered.join(shares, on="place", maintain_order="left_right").drop("place")
+
+    def spread(self, readings: pl.DataFrame, rows: int) -> csr_array:
+        """Return each row's readings as weights on cells, shape (rows, cells)."""
+        numbered, places = _number_places(readings)
+        of_row = from_entries(
+            numbered["row"], numbered["place"], numbered["weight"], (rows, places.height)
+        )
+        shares = self._shares(places)
+        return of_row @ from_entries(
+            shares["place"], shares["cell"], shares["share"], (places.height, len(self))
+        )
+
+    def _shares(self, places: pl.DataFrame) -> pl.DataFrame:
+        """Return `place`, `cell` and the cell's `share` of the place.
 
         A point means the nearest cell of its region. A whole area means all of its cells.
         """
-        keys = ["level", "country", "region", "lat", "lon"]
-        places = readings.select(keys).unique(maintain_order=True).with_row_index("place")
         cells = self.table.with_row_index("cell").select(
             "cell", "country", "region", cell_lat="lat", cell_lon="lon", mass=pl.Series(self.prior)
         )
@@ -118,19 +133,11 @@ class Cells:
         shares = pl.concat(part.select("place", "cell", "mass") for part in parts).sort(
             "place", "cell"
         )
-        shares = shares.select("place", "cell", share=pl.col("mass") / pl.sum("mass").over("place"))
-        numbered = readings.join(places, on=keys, nulls_equal=True, maintain_order="left")
-        return numbered.join(shares, on="place", maintain_order="left_right").drop("place")
+        return shares.select("place", "cell", share=pl.col("mass") / pl.sum("mass").over("place"))
 
-    def spread(self, readings: pl.DataFrame, rows: int) -> csr_array:
-        """Return each row's readings as weights on cells, shape (rows, cells)."""
-        keys = ["level", "country", "region", "lat", "lon"]
-        places = readings.select(keys).unique(maintain_order=True).with_row_index("kind")
-        numbered = readings.join(places, on=keys, nulls_equal=True, maintain_order="left")
-        covered = self.cover(places)
-        of_row = from_entries(
-            numbered["row"], numbered["kind"], numbered["weight"], (rows, places.height)
-        )
-        return of_row @ from_entries(
-            covered["kind"], covered["cell"], covered["share"], (places.height, len(self))
-        )
+
+def _number_places(readings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the readings with the number of their `place`, and the distinct places."""
+    keys = ["level", "country", "region", "lat", "lon"]
+    places = readings.select(keys).unique(maintain_order=True).with_row_index("place")
+    return readings.join(places, on=keys, nulls_equal=True, maintain_order="left"), places

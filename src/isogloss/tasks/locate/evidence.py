@@ -56,6 +56,7 @@ class Evidence:
     unit: str
     authors: pl.Series  # (authors,)
     owners: NDArray[np.int32]  # (rows,) each row's author
+    row_of_post: NDArray[np.int32]  # (posts,)
     words: RowSets
     habits: dict[str, Habit]
     mentions: csr_array  # (rows, handles) how often each is mentioned
@@ -113,6 +114,7 @@ class EvidenceCollector:
             unit=self.unit,
             authors=self.roster.names,
             owners=owners,
+            row_of_post=self.row_of_post,
             words=RowSets.stack([part.words for part in counts]).unite(rows, self.size),
             habits={name: self._habit(value) for name, value in HABITS.items()},
             mentions=mentions,

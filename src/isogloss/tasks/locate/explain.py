@@ -6,7 +6,6 @@ import polars as pl
 from isogloss.posts import Posts
 from isogloss.tasks.locate.locator import SIGNALS, Support
 from isogloss.tasks.locate.problem import Problem
-from isogloss.tasks.locate.roster import Roster
 from isogloss.text.batches import map_tokens
 from isogloss.text.ngrams import Ngrams
 from isogloss.text.tokens import HASHTAG, Tokens
@@ -98,9 +97,7 @@ def _words(answered: pl.DataFrame, problem: Problem, posts: Posts, ngrams: Ngram
     )
     if wanted.is_empty():
         return wanted.select("row", detail=pl.lit(None, pl.String))
-    row_of_post = (
-        Roster.of(posts).of_post if problem.evidence.unit == "author" else np.arange(posts.count)
-    )
+    row_of_post = problem.evidence.row_of_post
     is_wanted = np.zeros(ngrams.size, np.bool_)
     is_wanted[wanted["column"].to_numpy()] = True
 

@@ -8,11 +8,11 @@ from typing import Unpack
 from isogloss.analysis import FILES, Analysis, run_analysis
 from isogloss.errors import check_choice
 from isogloss.estimate.calendar import PERIODS
+from isogloss.methods import Settings
 from isogloss.output import StrPath, staged_folder
 from isogloss.places.atlas import load_atlas
 from isogloss.read import ReadOptions, Source, check_outputs, read_posts
 from isogloss.tasks.locate import Locating
-from isogloss.tasks.locate.methods import Settings
 from isogloss.tasks.topics import check_topic_options
 
 

@@ -9,9 +9,9 @@ from isogloss.compare.evaluation import FILES, Evaluation
 from isogloss.compare.locate import LocateComparison
 from isogloss.compare.splits import Split
 from isogloss.errors import check_choice
+from isogloss.methods import Settings
 from isogloss.output import StrPath, staged_folder
 from isogloss.read import ReadOptions, Source, check_outputs, read_posts
-from isogloss.tasks.locate.methods import Settings
 
 TASKS = {"locate": LocateComparison}
 

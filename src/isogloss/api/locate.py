@@ -6,6 +6,7 @@ from typing import Unpack
 import polars as pl
 
 from isogloss.errors import IsoglossError, check_choice, warn
+from isogloss.methods import Settings
 from isogloss.output import StrPath, table_output
 from isogloss.places.atlas import load_atlas
 from isogloss.places.levels import LEVELS
@@ -15,7 +16,6 @@ from isogloss.tasks.locate.accuracy import DEFAULT_CONFIDENCE
 from isogloss.tasks.locate.answers import back_off
 from isogloss.tasks.locate.evidence import UNITS, collect_evidence
 from isogloss.tasks.locate.explain import evidence_column
-from isogloss.tasks.locate.methods import Settings
 
 
 def locate(

@@ -7,6 +7,7 @@ import polars as pl
 
 from isogloss.compare.splits import Split
 from isogloss.errors import IsoglossError, check_choice
+from isogloss.methods import Settings
 from isogloss.model_folder import check_replaceable
 from isogloss.output import StrPath, staged_folder
 from isogloss.places.atlas import load_atlas
@@ -15,7 +16,6 @@ from isogloss.read import ReadOptions, Source, read_posts
 from isogloss.tasks.locate import Locating
 from isogloss.tasks.locate.evidence import UNITS, collect_evidence
 from isogloss.tasks.locate.labels import ColumnLabels
-from isogloss.tasks.locate.methods import Settings
 from isogloss.tasks.locate.saving import save_locator
 
 TASKS = ("locate",)

@@ -14,6 +14,7 @@ from isogloss.compare.locate.terms import Terms
 from isogloss.compare.locate.trial import Trial
 from isogloss.compare.splits import Split
 from isogloss.errors import check_choice
+from isogloss.methods import Settings
 from isogloss.output import StrPath
 from isogloss.places.atlas import load_atlas
 from isogloss.posts import Posts
@@ -21,7 +22,6 @@ from isogloss.progress import track
 from isogloss.read import Source
 from isogloss.tasks.locate.evidence import UNITS
 from isogloss.tasks.locate.labels import read_labels
-from isogloss.tasks.locate.methods import Settings
 
 
 class LocateComparison:

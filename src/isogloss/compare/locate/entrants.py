@@ -5,10 +5,11 @@ from inspect import signature
 from typing import Any
 
 from isogloss.errors import IsoglossError
+from isogloss.methods import Settings
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.tasks.locate import Locating
-from isogloss.tasks.locate.methods import Settings, method_class
+from isogloss.tasks.locate.methods import method_class
 
 SAVED = "model"  # what --model is called in the tables
 

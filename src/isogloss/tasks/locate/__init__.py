@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from isogloss.errors import IsoglossError, check_choice
+from isogloss.methods import Settings, checked_settings, default_settings
 from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
@@ -12,8 +13,8 @@ from isogloss.tasks.locate.evidence import RECOGNISERS, Evidence
 from isogloss.tasks.locate.fused import MIN_LABELS
 from isogloss.tasks.locate.labels import read_labels
 from isogloss.tasks.locate.located import Located
-from isogloss.tasks.locate.locator import SIGNALS
-from isogloss.tasks.locate.methods import Settings, checked_settings, method_class
+from isogloss.tasks.locate.locator import SIGNALS, Locator
+from isogloss.tasks.locate.methods import method_class
 from isogloss.tasks.locate.problem import Problem
 from isogloss.tasks.locate.saving import check_savable, remembered_places
 
@@ -51,7 +52,7 @@ class Locating:
         if self.saved:
             self.locator = kind.from_folder(self.saved, signals=self.signals, seed=seed)
         else:
-            settings = checked_settings(kind, setting)
+            settings = checked_settings(default_settings(kind, Locator), setting)
             self.locator = kind(signals=self.signals, seed=seed, shareable=shareable, **settings)
         self._places = remembered_places(self.saved, atlas, model) if self.saved and model else None
         self._shareable = shareable

@@ -12,6 +12,7 @@ import polars as pl
 from isogloss.errors import warn
 from isogloss.estimate import tally
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.results import Results
 from isogloss.estimate.table import ALL, NUMBERS, estimate
 from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.output import StrPath, staged_folder, write_table
@@ -149,7 +150,7 @@ def run_analysis(
         estimates,
         topic_table,
         run,
-        render_report(estimates, topic_table, calendar, daily, run, atlas),
+        render_report(Results(estimates, topic_table, calendar, daily, run), atlas),
     )
 
 

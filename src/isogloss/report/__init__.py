@@ -1,13 +1,11 @@
 """The report: one HTML page that needs no network and holds published figures only."""
 
 from pathlib import Path
-from typing import Any
 
-import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.results import Results
 from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.places.atlas import Atlas
 from isogloss.report.findings import findings
@@ -28,14 +26,8 @@ _SCRIPTS = (
 )
 
 
-def render_report(
-    estimates: pl.DataFrame,
-    topics: pl.DataFrame,
-    calendar: Calendar,
-    daily: pl.DataFrame | None,
-    run: dict[str, Any],
-    atlas: Atlas,
-) -> str:
+def render_report(results: Results, atlas: Atlas) -> str:
+    estimates, topics, run = results.estimates, results.topics, results.run
     jinja = Environment(
         loader=FileSystemLoader(_FOLDER / "page"),
         autoescape=True,
@@ -51,7 +43,7 @@ def render_report(
         people=run["counts"],
         min_authors=MIN_AUTHORS,
         findings=findings(estimates, topics, names, run),
-        data=page_data(estimates, topics, calendar, daily, names, run, atlas),
+        data=page_data(estimates, topics, results.calendar, results.daily, names, run, atlas),
         style=_own_text("page/style.css"),
         scripts=[_own_text(name) for name in _SCRIPTS],
     )

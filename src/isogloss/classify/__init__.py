@@ -1,34 +1,15 @@
 """Text classifiers: one interface, one file per method."""
 
-from typing import Protocol, Self
+from typing import Any
 
-import numpy as np
-import polars as pl
-from numpy.typing import NDArray
-
-from isogloss.classify.linear import LinearClassifier
-from isogloss.errors import check_choice
+from isogloss.methods import load_method
 from isogloss.model_folder import ModelFolder
-from isogloss.text.tokens import Tokens
+
+DEFAULT_METHOD = "linear"
+METHODS = {
+    "linear": "isogloss.classify.linear:LinearClassifier",
+}
 
 
-class Classifier(Protocol):
-    classes: list[str]
-
-    def fit(self, tokens: Tokens, labels: pl.Series) -> Self: ...
-
-    def probabilities(self, tokens: Tokens) -> NDArray[np.float32]:
-        """Return shape (texts, classes), in the order of `classes`."""
-
-    def to_folder(self, task: str) -> ModelFolder: ...
-
-    @classmethod
-    def from_folder(cls, saved: ModelFolder) -> Self: ...
-
-
-METHODS: dict[str, type[Classifier]] = {"linear": LinearClassifier}
-
-
-def restore(saved: ModelFolder) -> Classifier:
-    check_choice("The model's method", saved.method, METHODS)
-    return METHODS[saved.method].from_folder(saved)
+def restore(saved: ModelFolder) -> Any:
+    return load_method(saved.method, METHODS, "The model's method").from_folder(saved)

@@ -1,6 +1,7 @@
 """What every method of classifying text is given, and what it provides."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -20,13 +21,18 @@ class Labelled:
     texts: pl.Series
     labels: NDArray[np.int64]  # (texts,) positions in `Training.classes`
     authors: NDArray[np.int64]  # (texts,) numbered; a post without one is its own author
+    tokenize: Callable[[pl.Series], Tokens] = tokenize  # a preset has its own; use it on any text
 
     def __len__(self) -> int:
         return len(self.texts)
 
     @cached_property
     def tokens(self) -> Tokens:
-        return tokenize(self.texts)
+        return self.tokenize(self.texts)
+
+    def take(self, rows: NDArray[np.int64]) -> Self:
+        texts = self.texts.gather(rows)
+        return replace(self, texts=texts, labels=self.labels[rows], authors=self.authors[rows])
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Training:
 
 class Classifier(Protocol):
     """A method's own settings are further keywords of its constructor, each with a default that
-    is a bool, a number or a string."""
+    is a bool, a number or a string. An attribute `PAPER` may give those of `--preset paper`."""
 
     def __init__(self, *, seed: int = 0) -> None: ...
 

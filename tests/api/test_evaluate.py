@@ -30,7 +30,9 @@ def test_a_comparison_with_every_figure(tmp_path):
             setting=quick("gcn") | {"rounds": 2},
             sweep=["labels=0.01,0.5", "depth=2"],
         )
-    assert {path.name for path in tmp_path.iterdir()} == set(FILES)
+    drawn = ("calibration", "coverage", "confusion", "top_terms", "tsne", "label_share", "depth")
+    files = {"metrics.csv", *(f"{name}.{kind}" for name in drawn for kind in ("csv", "svg"))}
+    assert {path.name for path in tmp_path.iterdir()} == files <= set(FILES)
     metrics = pl.read_csv(tmp_path / "metrics.csv")
     assert metrics.columns == ["method", "metric", "value", "low", "high"]
     assert metrics.select(pl.col("value").is_between("low", "high").all()).item()

@@ -42,6 +42,8 @@ class Training:
     dev: Labelled  # for early stopping and calibration; never fitted on
     unlabelled: pl.Series  # more texts, for word vectors and language models; may be empty
     checkpoint: Path | None = None  # a folder in which long runs keep what they resume from
+    # (unlabelled,) numbered as in `train`; with None, each text is its own author
+    unlabelled_authors: NDArray[np.int64] | None = None
 
 
 class Classifier(Protocol):

@@ -9,51 +9,70 @@ from isogloss.cli import options
 from isogloss.cli.console import say
 from isogloss.cli.read_options import with_read_options
 
-Task = Annotated[str, typer.Argument(metavar="TASK", help="What to evaluate: locate.")]
 Methods = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        help="fused, gcn, dcca, featconcat, propagation or mlp. Repeatable.",
-        show_default="fused",
+        help=f"{options.TASK_METHODS} bundled is the built-in classifier. Repeatable.",
     ),
 ]
 Split = Annotated[
-    str,
+    str | None,
     typer.Option(
-        metavar="author|time", help="Test on a random fifth of the authors, or the last to appear."
+        metavar="author|time",
+        help="Test on a random fifth of the authors, or the last to appear.",
+        show_default="author",
     ),
 ]
 Sweep = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="labels|depth",
-        help="Refit many times, to draw error against the share of labels or the GCN's depth. "
-        "Steps may follow, as in depth=1,3,5. Repeatable.",
+        metavar="NAME=V1,V2",
+        help="Refit with each value of a setting, or of seed. For locate: labels or depth, with "
+        "values or without. Repeatable.",
     ),
 ]
+Sample = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="Write review.csv, with N posts of each of the model's answers for a person to "
+        "check. Give the filled sheet as INPUT to score it.",
+    ),
+]
+MinConfidence = Annotated[
+    float | None, typer.Option(metavar="P", help="With --sample, draw only answers this sure.")
+]
+
+_HEADLINES = {"region_accuracy": "in the right region", "accuracy": "right"}
 
 
 @with_read_options
 def command(
-    task: Task,
+    task: options.Task,
     inputs: options.Inputs,
     output: options.OutputFolder,
     method: Methods = None,
     setting: options.Setting = None,
     model: options.Model = None,
-    labels: options.Labels = None,
+    preset: options.Preset = None,
+    sweep: Sweep = None,
     label_column: options.LabelColumn = None,
-    split: Split = "author",
+    label_map: options.LabelMap = None,
+    split: Split = None,
     split_column: options.SplitColumn = None,
-    unit: options.Unit = "author",
+    checkpoint: options.Checkpoint = None,
+    sample: Sample = None,
+    min_confidence: MinConfidence = None,
+    labels: options.Labels = None,
+    unit: options.AnyUnit = None,
     signals: options.Signals = None,
     regions: options.Regions = None,
-    sweep: Sweep = None,
+    topics: options.TopicCount = None,
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
-    """Compare methods on authors whose homes they were not shown."""
+    """Compare methods on labels that they were not shown, or have a person check a model."""
     evaluation = isogloss.evaluate(
         task,
         inputs,
@@ -61,18 +80,31 @@ def command(
         method=method,
         setting=setting,
         model=model,
-        labels=labels,
+        preset=preset,
+        sweep=sweep,
         label_column=label_column,
+        label_map=label_map,
         split=split,
         split_column=split_column,
+        checkpoint=checkpoint,
+        sample=sample,
+        min_confidence=min_confidence,
+        labels=labels,
         unit=unit,
         signals=signals,
         regions=regions,
-        sweep=sweep,
+        topics=topics,
         seed=seed,
         **read_options,
     )
-    headline = evaluation.metrics.filter(metric="region_accuracy")
-    for name, _, value, low, high in headline.iter_rows():
-        say(f"{name:18}{value:6.1%} in the right region ({low:.1%} to {high:.1%})")
+    if evaluation.sheet is not None:
+        say(
+            f"Write the true class of {evaluation.sheet.height:,} posts under label in "
+            f"{output / 'review.csv'}. Then give that file to isogloss evaluate {task}."
+        )
+        return
+    width = max(map(len, evaluation.metrics["method"])) + 2
+    for name, metric, value, low, high in evaluation.metrics.iter_rows():
+        if task != "topics" and metric in _HEADLINES:
+            say(f"{name:{width}}{value:6.1%} {_HEADLINES[metric]} ({low:.1%} to {high:.1%})")
     say(f"See {output / 'metrics.csv'}, and the figures beside it.")

@@ -5,6 +5,12 @@ from typing import Annotated
 
 import typer
 
+TASK_METHODS = (
+    "For locate: fused (default), gcn, dcca, featconcat, propagation or mlp. For sentiment and "
+    "dialect: linear (default), tfidf, vader, lstm, inn, ulmfit, bilstm, attention, "
+    "self-attention, transformer or encoder. For topics: see isogloss topics --help."
+)
+
 Inputs = Annotated[
     list[str],
     typer.Argument(metavar="INPUT...", help="Files, folders, globs, or - for standard input."),
@@ -61,12 +67,37 @@ Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A saved model t
 TopicCount = Annotated[
     int | None, typer.Option(metavar="K", help="How many topics.", show_default="up to 20")
 ]
-Unit = Annotated[
-    str, typer.Option(metavar="author|post", help="With post, each is located from itself alone.")
-]
+_UNIT = typer.Option(
+    metavar="author|post",
+    help="With post, each is located from itself alone.",
+    show_default="author",
+)
+Unit = Annotated[str, _UNIT]
+AnyUnit = Annotated[str | None, _UNIT]
 LabelColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="A column of true regions, such as US-TX.")
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The column of true answers: regions such as US-TX, or classes. For sentiment and "
+        "dialect the default is label, or the task's name.",
+    ),
 ]
 SplitColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="A column that says train, dev or test.")
+]
+Task = Annotated[str, typer.Argument(metavar="TASK", help="locate, sentiment, dialect or topics.")]
+LabelMap = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="LABEL=CLASS",
+        help="What labels mean, as in 0=negative,4=positive. LABEL= leaves one out. Repeatable.",
+    ),
+]
+Preset = Annotated[
+    str | None,
+    typer.Option(metavar="paper", help="Prepare the text and set the method as its paper did."),
+]
+Checkpoint = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Keep a network's progress here, and resume from it."),
 ]

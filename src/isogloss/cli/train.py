@@ -9,20 +9,26 @@ from isogloss.cli import options
 from isogloss.cli.console import say
 from isogloss.cli.read_options import with_read_options
 
+Method = Annotated[str | None, typer.Option(metavar="NAME", help=options.TASK_METHODS)]
+
 
 @with_read_options
 def command(
-    task: Annotated[str, typer.Argument(metavar="TASK", help="What to train: locate.")],
+    task: options.Task,
     inputs: options.Inputs,
     output: options.OutputFolder,
-    method: options.LocateMethod = None,
+    method: Method = None,
     setting: options.Setting = None,
-    labels: options.Labels = None,
+    preset: options.Preset = None,
     label_column: options.LabelColumn = None,
+    label_map: options.LabelMap = None,
     split_column: options.SplitColumn = None,
-    unit: options.Unit = "author",
+    checkpoint: options.Checkpoint = None,
+    labels: options.Labels = None,
+    unit: options.AnyUnit = None,
     signals: options.Signals = None,
     regions: options.Regions = None,
+    topics: options.TopicCount = None,
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
@@ -33,13 +39,22 @@ def command(
         output=output,
         method=method,
         setting=setting,
-        labels=labels,
+        preset=preset,
         label_column=label_column,
+        label_map=label_map,
         split_column=split_column,
+        checkpoint=checkpoint,
+        labels=labels,
         unit=unit,
         signals=signals,
         regions=regions,
+        topics=topics,
         seed=seed,
         **read_options,
     )
-    say(f"Learned from {sum(summary['labels'].values()):,} labels. See {output / 'README.md'}")
+    learned = (
+        f"{summary['topics']} topics"
+        if task == "topics"
+        else f"from {sum(summary['labels'].values()):,} labels"
+    )
+    say(f"Learned {learned}. See {output / 'README.md'}")

@@ -1,6 +1,7 @@
 """The result of comparing methods, for any task."""
 
 import warnings
+from collections import defaultdict
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
+from isogloss.compare.sheet import check_no_sheet, write_sheet
 from isogloss.errors import check_choice
 from isogloss.output import StrPath, staged_folder, write_table
 
@@ -15,14 +17,25 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Each names a table, and the file in `figures` that draws it.
-FIGURES = ("calibration", "coverage", "confusion", "top_terms", "tsne", "label_share", "depth")
+FIGURES = (
+    "calibration",
+    "coverage",
+    "confusion",
+    "top_terms",
+    "tsne",
+    "label_share",
+    "depth",
+    "sweep",
+)
 FILES = ("metrics.csv", *(f"{name}.{kind}" for name in FIGURES for kind in ("csv", "svg")))
+SAVED = "model"  # what --model is called in the tables
 
 
 @dataclass(frozen=True)
 class Evaluation:
     metrics: pl.DataFrame  # `method`, `metric`, `value`, `low`, `high`
     tables: dict[str, pl.DataFrame]  # the numbers behind each figure
+    sheet: pl.DataFrame | None = None  # posts drawn for a person to review
 
     def figure(self, name: str) -> "Figure":
         check_choice("figure", name, self.tables)
@@ -30,6 +43,8 @@ class Evaluation:
 
     def save(self, folder: StrPath) -> None:
         """Write metrics.csv, and each figure with its table."""
+        if self.sheet is not None:
+            check_no_sheet(folder)
         with staged_folder(folder) as scratch:
             self.write(scratch)
 
@@ -37,6 +52,8 @@ class Evaluation:
         from matplotlib import rc_context
 
         write_table(self.metrics, folder / "metrics.csv")
+        if self.sheet is not None:
+            write_sheet(self.sheet, folder)
         for name, table in self.tables.items():
             write_table(table, folder / f"{name}.csv")
             # Text stays text, so the viewer's fonts draw the scripts that matplotlib's lack.
@@ -48,3 +65,23 @@ class Evaluation:
     def __repr__(self) -> str:
         methods = ", ".join(self.metrics["method"].unique(maintain_order=True))
         return f"<Evaluation of {methods}: .metrics, .tables, .figure(name), .save(folder)>"
+
+
+class Tables:
+    """Gathers each method's part of each table."""
+
+    def __init__(self) -> None:
+        self.parts: defaultdict[str, list[pl.DataFrame]] = defaultdict(list)
+
+    def add(self, method: str, **tables: pl.DataFrame | None) -> None:
+        for name, table in tables.items():
+            if table is not None and table.height:
+                self.parts[name].append(table.select(pl.lit(method).alias("method"), pl.all()))
+
+    def evaluation(self) -> Evaluation:
+        tables = {
+            name: pl.concat(part).with_columns(pl.col(pl.Float64).round(4))
+            for name, part in self.parts.items()
+            if part
+        }
+        return Evaluation(tables.pop("metrics"), tables)

@@ -11,7 +11,11 @@ from isogloss.stats.splits import draws
 
 SPLITS = ("author", "time")
 TEST_SHARE = 0.2
-_PARTS = ("train", "training", "dev", "val", "valid", "validation", "test")
+_PARTS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation"), "dev"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,20 @@ class Split:
         return authors.gather(order[: round(TEST_SHARE * len(authors))])
 
 
-def _named(posts: Posts, column: str) -> pl.Series:
-    part = pl.col(column).cast(pl.String).str.strip_chars().str.to_lowercase().replace("", None)
-    table = posts.table.select("author", part=part).collect()
-    strange = table.filter(~pl.col("part").is_in(_PARTS))
-    if strange.height:
+def named_parts(cells: pl.Series) -> pl.Series:
+    """Read a --split-column as train, dev or test. A blank is train."""
+    given = cells.cast(pl.String).str.strip_chars().str.to_lowercase().replace("", None)
+    strange = given.filter(~given.is_in(list(_PARTS)))
+    if len(strange):
         raise IsoglossError(
-            f"--split-column {column}: has the value {strange['part'][0]}. Use train, dev and test."
+            f"--split-column {cells.name}: has the value {strange[0]:.40}. Use train, dev and test."
         )
-    table = table.with_columns(test=pl.col("part").eq_missing("test"))
+    return given.replace(_PARTS).fill_null("train")
+
+
+def _named(posts: Posts, column: str) -> pl.Series:
+    table = posts.table.select(*{"author", column}).collect()
+    table = table.select("author", test=named_parts(table[column]) == "test")
     divided = table.filter(pl.col("test").n_unique().over("author") > 1)["author"].n_unique()
     if divided:
         warn(

@@ -20,7 +20,38 @@ def macro_recall(truth: NDArray[Any], answers: NDArray[Any]) -> float:
     return float(np.mean([(answers[truth == name] == name).mean() for name in np.unique(truth)]))
 
 
-def calibration_error(confidence: NDArray[Any], right: NDArray[np.bool_], bins: int = 10) -> float:
+def calibration_error(
+    confidence: NDArray[Any],
+    right: NDArray[np.bool_],
+    bins: int = 10,
+    weights: NDArray[Any] | None = None,
+) -> float:
     """Expected calibration error, over bins of equal width."""
     which = np.minimum(confidence * bins, bins - 1).astype(int)
-    return float(np.abs(np.bincount(which, confidence - right)).sum() / len(right))
+    weights = np.ones(len(right)) if weights is None else weights
+    return float(np.abs(np.bincount(which, (confidence - right) * weights)).sum() / weights.sum())
+
+
+def class_figures(counts: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """Return each class's precision, recall and F1, from counts of shape (true, answered).
+
+    A figure with nothing to divide by is 0.
+    """
+    right, true, answered = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
+    precision, recall, f1 = right / np.maximum([answered, true, (answered + true) / 2], 1e-12)
+    return precision, recall, f1
+
+
+def cohen_kappa(counts: NDArray[Any]) -> float:
+    """Agreement beyond chance, from counts of shape (true, answered) with several true classes."""
+    shares = counts / counts.sum()
+    chance = shares.sum(axis=0) @ shares.sum(axis=1)
+    return float((shares.trace() - chance) / (1 - chance))
+
+
+def area_under_curve(
+    ranks: NDArray[np.int64], is_class: NDArray[np.bool_], weights: NDArray[Any]
+) -> float:
+    """The chance that a row of the class outranks a row outside it. Ties share a rank."""
+    inside, outside = (np.bincount(ranks, weights * side) for side in (is_class, ~is_class))
+    return float(inside @ (outside.cumsum() - outside / 2) / inside.sum() / outside.sum())

@@ -1,8 +1,8 @@
 import polars as pl
 import pytest
 
-from isogloss.compare.locate import curves
-from isogloss.compare.locate.metrics import metrics
+from isogloss.compare import curves
+from isogloss.compare.locate.metrics import confusion, metrics
 
 # Twenty answers: the surer ten are right and 10 km off, and the rest wrong and 990 km off.
 MARKED = pl.DataFrame({"author": map(str, range(20)), "right": [True, False] * 10}).with_columns(
@@ -40,8 +40,9 @@ def test_each_metric_by_hand():
 
 
 def test_the_curves_by_hand():
-    assert curves.coverage(MARKED).gather([9, 19]).rows() == [(0.5, 0.9, 1), (1, 0.3, 0.5)]
-    assert curves.confusion(MARKED).rows() == [("US-TX", "US-NY", 10), ("US-TX", "US-TX", 10)]
-    bins = curves.calibration(pl.concat([MARKED] * 3))
+    answers = MARKED.rename({"p_region": "confidence"})
+    assert curves.coverage(answers).gather([9, 19]).rows() == [(0.5, 0.9, 1), (1, 0.3, 0.5)]
+    assert confusion(MARKED).rows() == [("US-TX", "US-NY", 10), ("US-TX", "US-TX", 10)]
+    bins = curves.calibration(pl.concat([answers] * 3))
     assert bins["confidence"].to_list() == pytest.approx([0.3, 0.9])
     assert bins["accuracy"].to_list() == [0, 1]

@@ -1,20 +1,18 @@
 """Compare methods of locating on the user's own labelled authors."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-import polars as pl
-
-from isogloss.compare.evaluation import Evaluation
-from isogloss.compare.locate import curves, sweeps
-from isogloss.compare.locate.entrants import Entrants, listed
-from isogloss.compare.locate.metrics import BASELINE, commonest_region, metrics
+from isogloss.compare import curves
+from isogloss.compare.evaluation import Evaluation, Tables
+from isogloss.compare.locate import sweeps
+from isogloss.compare.locate.entrants import Entrants
+from isogloss.compare.locate.metrics import BASELINE, commonest_region, confusion, metrics
 from isogloss.compare.locate.projection import projected
 from isogloss.compare.locate.terms import Terms
 from isogloss.compare.locate.trial import Trial
 from isogloss.compare.splits import Split
 from isogloss.errors import check_choice
-from isogloss.methods import Settings
+from isogloss.methods import Settings, listed
 from isogloss.output import StrPath
 from isogloss.places.atlas import load_atlas
 from isogloss.posts import Posts
@@ -52,36 +50,26 @@ class LocateComparison:
         first = entrants.make(entrants.names[0])
         trial = Trial(posts, first, split, self.unit, self.labels, label_column)
         terms = Terms(trial.posts)
-        parts: defaultdict[str, list[pl.DataFrame]] = defaultdict(list)
-
-        def add(method: str, **tables: pl.DataFrame | None) -> None:
-            for name, table in tables.items():
-                if table is not None and table.height:
-                    parts[name].append(table.select(pl.lit(method).alias("method"), pl.all()))
-
+        tables = Tables()
         for name in track(entrants.names, "Comparing methods", len(entrants.names)):
             located = trial.fit(entrants.make(name))
             marked = trial.mark(located.infer(trial.rows))
-            add(
+            answers = marked.select("author", "right", confidence="p_region")
+            tables.add(
                 name,
                 metrics=metrics(marked, trial.seed),
-                calibration=curves.calibration(marked),
-                coverage=curves.coverage(marked),
-                confusion=curves.confusion(marked),
+                calibration=curves.calibration(answers),
+                coverage=curves.coverage(answers),
+                confusion=confusion(marked),
                 top_terms=terms.top(located),
                 tsne=projected(located.locator, trial),
             )
         guessed = trial.mark(commonest_region(trial.taught, trial.rows))
-        add(BASELINE, metrics=metrics(guessed, trial.seed, ranked=False))
+        tables.add(BASELINE, metrics=metrics(guessed, trial.seed, ranked=False))
         if shares := self.sweeps.get("labels"):
-            parts["label_share"] += sweeps.label_shares(
+            tables.parts["label_share"] += sweeps.label_shares(
                 trial, entrants.make, entrants.methods, shares
             )
         if depths := self.sweeps.get("depth"):
-            parts["depth"] += sweeps.depths(trial, entrants.make, depths)
-        tables = {
-            name: pl.concat(part).with_columns(pl.col(pl.Float64).round(4))
-            for name, part in parts.items()
-            if part
-        }
-        return Evaluation(tables.pop("metrics"), tables)
+            tables.parts["depth"] += sweeps.depths(trial, entrants.make, depths)
+        return tables.evaluation()

@@ -1,21 +1,16 @@
 """The methods to compare, each with those of the settings that it has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from inspect import signature
 from typing import Any
 
+from isogloss.compare.evaluation import SAVED
 from isogloss.errors import IsoglossError
-from isogloss.methods import Settings
+from isogloss.methods import Settings, method_names, setting_pairs
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.tasks.locate import Locating
 from isogloss.tasks.locate.methods import method_class
-
-SAVED = "model"  # what --model is called in the tables
-
-
-def listed(given: str | Sequence[str] | None) -> list[str]:
-    return [given] if isinstance(given, str) else list(given or ())
 
 
 class Entrants:
@@ -29,15 +24,9 @@ class Entrants:
     ) -> None:
         """`shared` are the keywords of `Locating` that every method gets."""
         self._atlas, self._model, self._shared = atlas, model, shared
-        named = [name.strip() for names in listed(methods) for name in names.split(",")]
-        self.methods = list(dict.fromkeys(named or ([] if model else ["fused"])))
+        self.methods = method_names(methods) or ([] if model else ["fused"])
         self.names = self.methods + ([SAVED] if model else [])
-        pairs = (
-            setting.items()
-            if isinstance(setting, Mapping)
-            else (pair.partition("=")[::2] for pair in listed(setting))
-        )
-        self._settings = {name.strip().replace("-", "_"): value for name, value in pairs}
+        self._settings = dict(setting_pairs(setting))
 
     def check(self, also: Sequence[str] = ()) -> None:
         """Refuse now what would fail after long work, and any setting that would be ignored."""

@@ -52,3 +52,15 @@ def commonest_region(homes: pl.DataFrame, rows: Rows) -> pl.DataFrame:
         .sort("p_region", pl.col("town").is_not_null(), "len", descending=True, maintain_order=True)
     )
     return pl.DataFrame({"row": rows.astype(np.uint32)}).join(places.head(1), how="cross")
+
+
+def confusion(marked: pl.DataFrame) -> pl.DataFrame:
+    """Count the answers for each true region. East comes first, so neighbours sit together."""
+    east = marked.group_by("true_region").agg(east=pl.median("true_lon"))
+    return (
+        marked.group_by("true_region", answered_region="region")
+        .len("answers")
+        .join(east, on="true_region")
+        .sort(-pl.col("east"), "true_region", "answered_region")
+        .drop("east")
+    )

@@ -1,4 +1,4 @@
-"""`isogloss.train`: fit a model and save it for `--model`."""
+"""`train locate`."""
 
 from collections.abc import Sequence
 from typing import Any, Unpack
@@ -18,11 +18,8 @@ from isogloss.tasks.locate.evidence import UNITS, collect_evidence
 from isogloss.tasks.locate.labels import ColumnLabels
 from isogloss.tasks.locate.saving import save_locator
 
-TASKS = ("locate",)
 
-
-def train(
-    task: str,
+def train_locator(
     input: Source,
     *,
     output: StrPath,
@@ -41,7 +38,6 @@ def train(
 
     With `split_column`, authors who have a post marked `test` are left out altogether.
     """
-    check_choice("TASK", task, TASKS)
     check_choice("--unit", unit, UNITS)
     check_replaceable(output)
     atlas = load_atlas(regions)

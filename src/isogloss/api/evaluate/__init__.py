@@ -1,0 +1,82 @@
+"""`isogloss.evaluate`: how well methods do on the user's own data. Each task has a file here."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Unpack
+
+from isogloss.api.by_task import run_task
+from isogloss.compare.evaluation import FILES, Evaluation
+from isogloss.compare.sheet import check_no_sheet
+from isogloss.methods import Settings
+from isogloss.output import StrPath, staged_folder
+from isogloss.read import ReadOptions, Source, check_outputs
+from isogloss.stats.splits import check_seed
+
+TASKS = {
+    "locate": "isogloss.api.evaluate.locate:evaluate_locators",
+    "sentiment": "isogloss.api.evaluate.text:evaluate_classifiers",
+    "dialect": "isogloss.api.evaluate.text:evaluate_classifiers",
+    "topics": "isogloss.api.evaluate.topics:evaluate_topics",
+}
+
+
+def evaluate(
+    task: str,
+    input: Source,
+    *,
+    output: StrPath | None = None,
+    method: str | Sequence[str] | None = None,
+    setting: Settings = None,
+    model: StrPath | None = None,
+    preset: str | None = None,
+    sweep: Settings = None,
+    label_column: str | None = None,
+    label_map: Settings = None,
+    split: str | None = None,
+    split_column: str | None = None,
+    checkpoint: StrPath | None = None,
+    sample: int | None = None,
+    min_confidence: float | None = None,
+    labels: Source | None = None,
+    unit: str | None = None,
+    signals: str | Sequence[str] | None = None,
+    regions: StrPath | None = None,
+    topics: int | None = None,
+    seed: int = 0,
+    **options: Unpack[ReadOptions],
+) -> Evaluation:
+    """Score each method on what it was not shown. With `output`, also write metrics.csv, and each
+    figure with its table, in that folder.
+
+    `task` is locate, sentiment, dialect or topics; an option of another task is refused.
+    """
+    own = {
+        "method": method,
+        "setting": setting,
+        "model": model,
+        "preset": preset,
+        "sweep": sweep,
+        "label_column": label_column,
+        "label_map": label_map,
+        "split": split,
+        "split_column": split_column,
+        "checkpoint": checkpoint,
+        "sample": sample,
+        "min_confidence": min_confidence,
+        "labels": labels,
+        "unit": unit,
+        "signals": signals,
+        "regions": regions,
+        "topics": topics,
+    }
+    check_seed(seed)
+    for source in (input, labels):
+        check_outputs(source, *(Path(output, name) for name in FILES if output))
+    if output and sample is not None:
+        check_no_sheet(output)
+    with staged_folder(output) if output else nullcontext() as folder:
+        evaluation: Evaluation = run_task(task, TASKS, input, own, seed=seed, **options)
+        if folder:
+            evaluation.write(folder)
+    return evaluation

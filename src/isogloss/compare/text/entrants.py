@@ -1,0 +1,141 @@
+"""The classifiers to compare: methods with their settings, saved models, and the bundled one."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from isogloss.classify import DEFAULT_METHOD, METHODS
+from isogloss.classify.classifier import Classifier
+from isogloss.classify.model import TextModel
+from isogloss.classify.presets import PRESETS
+from isogloss.classify.task import Scorer, TextTask
+from isogloss.compare.evaluation import SAVED
+from isogloss.errors import IsoglossError, check_choice
+from isogloss.methods import (
+    Settings,
+    checked_settings,
+    default_settings,
+    load_method,
+    method_names,
+    setting_pairs,
+)
+from isogloss.output import StrPath
+
+BUNDLED = "bundled"
+MAX_FITS = 64
+_SEED = "seed"  # may be swept like a setting, to show the luck of training
+
+
+def task_model(
+    task: TextTask, method: str, setting: Settings, preset: str | None, seed: int
+) -> TextModel:
+    """Make a method with the user's settings, else the preset's, else those that suit the task."""
+    paper = getattr(load_method(method, METHODS), "PAPER", {}) if preset else {}
+    chosen = {**task.settings.get(method, {}), **paper, **dict(setting_pairs(setting))}
+    return TextModel(method, chosen, preset, task.priors, seed)
+
+
+def checkpoint_folder(folder: StrPath | None, methods: Collection[str]) -> Path | None:
+    if folder is None:
+        return None
+    if not any(".networks." in METHODS[method] for method in methods):
+        raise IsoglossError(
+            f"--checkpoint {folder}: only the networks resume, and none is among the methods. "
+            "Leave it out."
+        )
+    if Path(folder).exists() and not Path(folder).is_dir():
+        raise IsoglossError(f"--checkpoint {folder}: is a file. Give a folder.")
+    return Path(folder)
+
+
+class Entrants:
+    """The user's choices, checked before any long work."""
+
+    def __init__(
+        self,
+        task: TextTask,
+        *,
+        method: str | Sequence[str] | None = None,
+        setting: Settings = None,
+        model: StrPath | None = None,
+        preset: str | None = None,
+        sweep: Settings = None,
+        checkpoint: StrPath | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.task, self.preset, self.seed = task, preset, seed
+        self._settings = dict(setting_pairs(setting))
+        self._steps = _steps(sweep)
+        names = method_names(method)
+        self.by_default = not (names or model or self._settings or self._steps)
+        names = names or ([] if model else [DEFAULT_METHOD, *[BUNDLED] * self.by_default])
+        for name in names:
+            check_choice("--method", name, [*METHODS, BUNDLED])
+        if preset is not None:
+            check_choice("--preset", preset, PRESETS)
+        self._defaults = {
+            name: default_settings(load_method(name, METHODS), Classifier)
+            for name in names
+            if name != BUNDLED
+        }
+        self._check_names()
+        self.checkpoint = checkpoint_folder(checkpoint, self._defaults)
+        # By name in the tables: the method, and the values of the swept settings.
+        self.fits = {
+            " ".join([name, *(f"{key}={value}" for key, value in swept.items())]): (name, swept)
+            for name in self._defaults
+            for swept in self._grid(name)
+        }
+        for name in self.fits:
+            self.make(name)
+        self.scorers: dict[str, Scorer] = {SAVED: task.scorer(model)} if model else {}
+        if BUNDLED in names:
+            self.scorers[BUNDLED] = task.scorer(None)
+
+    def make(self, name: str) -> TextModel:
+        method, swept = self.fits[name]
+        setting = {k: v for k, v in (self._settings | swept).items() if k in self._defaults[method]}
+        return task_model(self.task, method, setting, self.preset, swept.get(_SEED, self.seed))
+
+    def _check_names(self) -> None:
+        known = list(dict.fromkeys(name for own in self._defaults.values() for name in own))
+        swept = self._steps.keys() - ({_SEED} if self._defaults else set())
+        for option, names in (("--setting", self._settings), ("--sweep", swept)):
+            for name in sorted(set(names) - set(known)):
+                choice = f"Choose from {', '.join(known)}" if known else "Leave it out"
+                raise IsoglossError(
+                    f"{option} {name}: not a setting of "
+                    f"{' or '.join(self._defaults) or 'a model that is already trained'}. "
+                    f"{choice}, or add its method with --method."
+                )
+        for name in self._settings.keys() & swept:
+            raise IsoglossError(f"--sweep {name}: --setting also gives it. Give only one.")
+
+    def _grid(self, method: str) -> list[dict[str, Any]]:
+        defaults = self._defaults[method] | {_SEED: 0}
+        steps = {name: values for name, values in self._steps.items() if name in defaults}
+        return [
+            checked_settings(defaults, dict(zip(steps, values, strict=True)), "--sweep")
+            for values in product(*steps.values())
+        ]
+
+
+def _steps(sweep: Settings) -> dict[str, list[str]]:
+    if isinstance(sweep, Mapping):
+        sweep = {
+            name: ",".join(map(str, values)) if isinstance(values, list | tuple | range) else values
+            for name, values in sweep.items()
+        }
+    steps: dict[str, list[str]] = {}
+    for name, values in setting_pairs(sweep):
+        if not values:
+            raise IsoglossError(f"--sweep {name}: has no values. Write it as {name}=V1,V2.")
+        steps[name] = method_names([*steps.get(name, ()), values])
+    if (fits := prod(map(len, steps.values()))) > MAX_FITS:
+        raise IsoglossError(
+            f"--sweep: these values make {fits:,} combinations, and the limit is {MAX_FITS}. "
+            "Sweep one setting at a time."
+        )
+    return steps

@@ -1,0 +1,63 @@
+"""A classifier's answers, marked against the true labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from isogloss.classify.model import TextModel
+from isogloss.classify.task import TextTask
+from isogloss.parallel import map_batches
+from isogloss.posts import BATCH_POSTS
+from isogloss.text.tokens import Tokens, tokenize
+
+Chances = Callable[[Tokens, pl.Series], pl.DataFrame]  # as `Scorer.chances`
+
+
+def chances_of(model: TextModel) -> Chances:
+    return lambda tokens, _: pl.DataFrame(model.probabilities(tokens), model.classes, orient="row")
+
+
+def likeliest(chances: pl.DataFrame) -> pl.DataFrame:
+    """Return `answer` and `confidence`, both null where a row was not scored."""
+    table = chances.cast(pl.Float64).to_numpy()
+    confidence = pl.Series(table.max(axis=1), nan_to_null=True)
+    answer = pl.Series(chances.columns).gather(table.argmax(axis=1))
+    return pl.select(answer=pl.when(confidence.is_not_null()).then(answer), confidence=confidence)
+
+
+@dataclass(frozen=True)
+class Marked:
+    rows: pl.DataFrame  # `author`, `label`, `answer`, `confidence` and `right`, of answered posts
+    classes: list[str]  # the true ones, in order
+    chances: pl.DataFrame | None = None  # a column for each of the classifier's classes
+    unanswered: int = 0
+    # Of a sample drawn by answer: how many posts had each answer in the whole collection.
+    strata: dict[str, int] | None = None
+
+    @classmethod
+    def of(cls, task: TextTask, score: Chances, rows: pl.DataFrame, classes: list[str]) -> "Marked":
+        def scored(batch: pl.DataFrame) -> pl.DataFrame:
+            return score(tokenize(batch["text"]), batch["lang"])
+
+        chances = pl.concat(map_batches(scored, rows.iter_slices(BATCH_POSTS)))
+        if not task.own_classes and len(classes) == 2 and set(classes) < set(chances.columns):
+            # Whoever labelled could not say the third sentiment, so neither may the model.
+            kept = pl.col(classes) + 1e-12
+            chances = chances.select(kept / pl.sum_horizontal(kept))
+        marked = rows.select("author", "label").hstack(likeliest(chances))
+        answered = marked["answer"].is_not_null()
+        marked = marked.filter(answered).with_columns(right=pl.col("answer") == pl.col("label"))
+        return cls(marked, classes, chances.filter(answered), rows.height - marked.height)
+
+    def confusion(self) -> pl.DataFrame:
+        """Count the answers for each true class. A sample is scaled up to its collection."""
+        weight = pl.lit(1)
+        if self.strata:
+            weight = pl.col("answer").replace_strict(self.strata) / pl.len().over("answer")
+        return (
+            self.rows.with_columns(answers=weight)
+            .group_by(true_class="label", answered_class="answer")
+            .agg(pl.sum("answers"))
+            .sort(pl.col("true_class").cast(pl.Enum(self.classes)), "answered_class")
+        )

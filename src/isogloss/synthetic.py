@@ -1,6 +1,6 @@
 """A made-up collection with known answers, for the demo, the tests and the benchmarks."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,3 +142,17 @@ def generate(authors: int = 6000, *, seed: int = 0) -> pl.DataFrame:
         true_topic=pl.Series(list(TOPICS)).gather(topic),
         true_mood=pl.Series(["negative", "neutral", "positive"]).gather(mood),
     )
+
+
+def flood_calls(seed: int = 0) -> pl.DataFrame:
+    """Return an outside series: each region's daily calls for help, which rise after the crisis."""
+    days = pl.date_range(
+        FIRST_DAY.date(), FIRST_DAY.date() + timedelta(weeks=WEEKS), closed="left", eager=True
+    )
+    table = pl.DataFrame(TOWNS, orient="row").join(
+        days.to_frame("date"), how="cross", maintain_order="left_right"
+    )
+    is_late = pl.col("date") >= FIRST_DAY.date() + timedelta(weeks=CRISIS_WEEK + 1)
+    usual = 200 * pl.col("share") * (1 + 3 * (is_late & (pl.col("region") == CRISIS_REGION)))
+    calls = np.random.default_rng(seed).poisson(table.select(usual).to_series())
+    return table.select("region", "date", calls=calls)

@@ -1,5 +1,6 @@
 """The report: one HTML page that needs no network and holds published figures only."""
 
+from html import escape
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -8,46 +9,58 @@ from markupsafe import Markup
 from isogloss.estimate.results import Results
 from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.places.atlas import Atlas
+from isogloss.report.claims import percent
 from isogloss.report.findings import findings
-from isogloss.report.page_data import page_data, region_names
+from isogloss.report.geojson import regions_geojson
+from isogloss.report.names import Names, shown, written_date
+from isogloss.report.page_data import page_data
+from isogloss.report.room import as_json
+
+__all__ = ["notebook_frame", "regions_geojson", "render_report"]
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = (
-    "vendor/d3.min.js",
-    "vendor/plot.umd.min.js",
-    "page/shared.js",
-    "figures/map.js",
-    "figures/ranking.js",
-    "figures/timeline.js",
-    "figures/heat_map.js",
-    "figures/topics.js",
-    "figures/calibration.js",
-    "page/controls.js",
-)
+_LIBRARIES = ("vendor/d3.min.js", "vendor/plot.umd.min.js")
+_SHARED = ("page/data.js", "page/elements.js", "page/drawing.js", "page/lines.js")
 
 
 def render_report(results: Results, atlas: Atlas) -> str:
-    estimates, topics, run = results.estimates, results.topics, results.run
     jinja = Environment(
         loader=FileSystemLoader(_FOLDER / "page"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
     )
-    jinja.filters["number"] = "{:,.0f}".format
-    jinja.filters["percent"] = lambda rate: "–" if rate is None else f"{rate:.0%}"
-    jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    names = region_names(atlas)
+    jinja.filters |= {
+        "number": "{:,.0f}".format,
+        "percent": percent,
+        "shown": shown,
+        "date": written_date,
+        "json": as_json,
+    }
+    names = Names.of(results, atlas)
+    data, omissions = page_data(results, names, atlas)
+    figures = sorted(_FOLDER.glob("figures/*.js"))
     return jinja.get_template("report.html").render(
-        run=run,
-        people=run["counts"],
+        results=results,
+        run=results.run,
+        people=results.run["counts"],
+        unit=names.unit,
         min_authors=MIN_AUTHORS,
-        findings=findings(estimates, topics, names, run),
-        data=page_data(estimates, topics, results.calendar, results.daily, names, run, atlas),
+        findings=findings(results, names),
+        data=data,
+        omissions=omissions,
         style=_own_text("page/style.css"),
-        scripts=[_own_text(name) for name in _SCRIPTS],
+        scripts=map(_own_text, [*_LIBRARIES, *_SHARED, *figures, "page/controls.js"]),
     )
 
 
-def _own_text(name: str) -> Markup:
+def notebook_frame(page: str) -> str:
+    """Wrap a report so that its styles and scripts stay apart from a notebook's."""
+    return (
+        '<iframe title="isogloss report" sandbox="allow-scripts allow-downloads" '
+        f'style="width:100%;height:80vh;border:0" srcdoc="{escape(page)}"></iframe>'
+    )
+
+
+def _own_text(name: str | Path) -> Markup:
     return Markup((_FOLDER / name).read_text(encoding="utf-8"))

@@ -1,124 +1,130 @@
-"""The report's opening sentences, drawn from published cells only."""
-
-from statistics import NormalDist
-from typing import Any
+"""The report's opening sentences. Each claims only what the published intervals support."""
 
 import polars as pl
+from markupsafe import Markup
 
+from isogloss.estimate.results import Results
 from isogloss.estimate.table import ALL
-from isogloss.estimate.tally import MOODS
-from isogloss.stats.metrics import Z_90
-from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
+from isogloss.report import changes
+from isogloss.report.claims import leaders, listed, named, outliers, percent, ranged
+from isogloss.report.names import DIALECTS, NOT_PLACES, Names
 
-_WORTH_SAYING = 0.05  # the least change in mood
-_STEADY_AUTHORS = 30  # with fewer, a few accounts posting alike can pass for a change
-
-
-def findings(
-    estimates: pl.DataFrame, topics: pl.DataFrame, names: dict[str, str], run: dict[str, Any]
-) -> list[str]:
-    published = estimates.drop_nulls("authors").filter(topic=ALL)
-    people, period = run["counts"], run["settings"]["period"]
-    overall = published.filter(period=ALL, region=ALL)
-    is_region = ~pl.col("region").is_in([ALL, UNKNOWN, ELSEWHERE])
-    sentences = [
-        _places(published.filter(is_region, period=ALL), names, run),
-        _topics(topics, people),
-        _mood(overall),
-        _busiest(published.filter(pl.col("period") != ALL, region=ALL), people, period),
-        _mood_shift(
-            published.filter(is_region | (pl.col("region") == ALL), pl.col("period") != ALL), names
-        ),
-        _accuracy(run["locator"]["held_out"], people),
-    ]
-    return [sentence for sentence in sentences if sentence]
+_LEAST_MOOD_GAP = 0.04
+_LEAST_TOPIC_RATIO = 1.5
 
 
-def _listed(items: list[str]) -> str:
-    return " and ".join(["; ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
+    """Return a heading and a few sentences for each subject on which there is something to say."""
+    totals = results.estimates.drop_nulls("authors").filter(period=ALL)
+    overall = totals.filter(region=ALL)
+    places = totals.filter(~pl.col("region").is_in(list(NOT_PLACES)), pl.col("authors") > 0)
+    people = results.run["counts"]
+    subjects = {
+        "Alerts": [changes.alerts(results, names)],
+        "Places": [_largest(places.filter(topic=ALL), names, people, results.run["authors"])],
+        "Topics": [_topics(overall, names, people), _local_topic(places, overall, names, people)],
+        "Mood": [_mood(overall), _local_mood(places.filter(topic=ALL), overall, names)],
+        "Over time": [changes.volume(results, names), changes.mood(results, names)],
+        "Comparison": [changes.outside(results, names)],
+        "Dialects": [_dialects(results.dialects)],
+        "Accuracy": [_accuracy(results)],
+    }
+    said = {label: Markup(" ").join(filter(None, parts)) for label, parts in subjects.items()}
+    return [(label, sentences) for label, sentences in said.items() if sentences]
 
 
-def _places(regions: pl.DataFrame, names: dict[str, str], run: dict[str, Any]) -> str:
-    top = regions.sort("authors", descending=True, maintain_order=True).head(3)
-    if top.is_empty():
-        return f"No region has enough located {run['counts']} to publish."
-    shares = [
-        f"{names[code]} ({count / run['authors']:.0%})"
-        for code, count in top.select("region", "authors").rows()
-    ]
-    return f"The most {run['counts']} are in {_listed(shares)}."
+def _largest(places: pl.DataFrame, names: Names, people: str, everyone: int) -> Markup:
+    top, is_clear = leaders(places, "authors")
+    if not top:
+        return Markup("No region has enough located {} to publish.").format(people)
+    where = [named(names.regions[row["region"]]) for row in top]
+    shares = [ranged(row, "authors", everyone) for row in top]
+    if len(top) == 1:
+        return Markup("{} has the most {}, at {}.").format(where[0], people, shares[0])
+    each = listed([name + " with " + share for name, share in zip(where, shares, strict=True)])
+    if is_clear:
+        return Markup("The most {} are in {}.").format(people, each)
+    return Markup("No region clearly has the most {}. Among the largest are {}.").format(
+        people, each
+    )
 
 
-def _topics(topics: pl.DataFrame, people: str) -> str | None:
-    top = topics.drop_nulls("share").sort("share", descending=True, maintain_order=True).head(2)
-    if top.is_empty():
+def _topics(overall: pl.DataFrame, names: Names, people: str) -> Markup | None:
+    top, is_clear = leaders(overall.filter(pl.col("topic") != ALL), "share")
+    if not top:
         return None
-    named = [
-        f"“{', '.join(words.split()[:3])}” ({share:.0%} of {people})"
-        for words, share in top.select("words", "share").rows()
+    each = [
+        Markup("“{}” at {}").format(named(names.topics[row["topic"]]), ranged(row, "share"))
+        for row in top
     ]
-    return f"The most widespread {'topics are' if len(named) > 1 else 'topic is'} {_listed(named)}."
+    opening = "The most widespread topic is" if len(top) == 1 else "The most widespread topics are"
+    opening = opening if is_clear else "No topic clearly leads. Among the most widespread are"
+    return Markup("{} {} of {}.").format(opening, listed(each), people)
 
 
-def _mood(overall: pl.DataFrame) -> str | None:
-    scored = overall.drop_nulls("positive")
+def _local_topic(
+    places: pl.DataFrame, overall: pl.DataFrame, names: Names, people: str
+) -> Markup | None:
+    found = outliers(places.filter(pl.col("topic") != ALL), overall, "share")
+    found = found.filter(pl.col("share") >= _LEAST_TOPIC_RATIO * pl.col("overall"))
+    if found.is_empty():
+        return None
+    row = found.row(0, named=True)
+    return Markup("In {}, “{}” reaches {} of {}, against {} overall.").format(
+        named(names.regions[row["region"]]),
+        named(names.topics[row["topic"]]),
+        ranged(row, "share"),
+        people,
+        percent(row["overall"]),
+    )
+
+
+def _mood(overall: pl.DataFrame) -> Markup | None:
+    scored = overall.filter(topic=ALL).drop_nulls("positive")
     if scored.is_empty():
         return None
-    positive, negative = scored.select("positive", "negative").row(0)
-    return f"The mood is {positive:.0%} positive and {negative:.0%} negative; the rest is neutral."
+    row = scored.row(0, named=True)
+    if row["positive_low"] > row["negative_high"]:
+        leaning = "is more positive than negative"
+    elif row["negative_low"] > row["positive_high"]:
+        leaning = "is more negative than positive"
+    else:
+        leaning = "leans clearly neither way"
+    positive, negative = ranged(row, "positive"), ranged(row, "negative")
+    return Markup("The mood {}: {} positive and {} negative.").format(leaning, positive, negative)
 
 
-def _busiest(periods: pl.DataFrame, people: str, period: str) -> str | None:
-    if periods.height < 2:
-        return None
-    row = periods.sort("authors", descending=True, maintain_order=True).row(0, named=True)
-    return f"The busiest {period} was {row['period']}, with {row['authors']:,.0f} {people}."
+def _local_mood(places: pl.DataFrame, overall: pl.DataFrame, names: Names) -> Markup | None:
+    sentences = []
+    for mood in ("negative", "positive"):
+        found = outliers(places, overall, mood).filter(pl.col("gap") >= _LEAST_MOOD_GAP)
+        for row in found.head(1).to_dicts():
+            where = named(names.regions[row["region"]])
+            sentence = Markup("{} is more {} than the whole, at {}.")
+            sentences.append(sentence.format(where, mood, ranged(row, mood)))
+    return Markup(" ").join(sentences)
 
 
-def _mood_shift(cells: pl.DataFrame, names: dict[str, str]) -> str | None:
-    """Name the clearest change from one period to the next, if it stands out among so many."""
-    steps = pl.concat(_steps(cells, mood) for mood in MOODS)
-    if steps.is_empty():
-        return None
-    # Bonferroni's correction, at 5% over every step examined.
-    beyond_chance = pl.col("z") > NormalDist().inv_cdf(1 - 0.025 / steps.height)
-    clear = steps.filter(beyond_chance, (pl.col("after") - pl.col("before")).abs() >= _WORTH_SAYING)
-    if clear.is_empty():
-        return "No large change in mood from one period to the next stands out from chance."
-    row = clear.sort("z", descending=True, maintain_order=True).row(0, named=True)
-    where = "across all regions" if row["region"] == ALL else f"in {names[row['region']]}"
-    moved = "fell" if row["after"] < row["before"] else "rose"
-    return (
-        f"The clearest change is {where}, where {row['mood']} mood {moved} from "
-        f"{row['before']:.0%} in {row['earlier']} to {row['after']:.0%} in {row['period']}."
+def _dialects(dialects: pl.DataFrame | None) -> Markup | None:
+    top, is_clear = (
+        ([], False) if dialects is None else leaders(dialects.filter(region=ALL), "share")
     )
+    if not top or not is_clear:
+        return None
+    each = [
+        named(DIALECTS.get(row["dialect"], row["dialect"])) + " at " + ranged(row, "share")
+        for row in top
+    ]
+    verb = "variety is" if len(top) == 1 else "varieties are"
+    return Markup("The commonest {} {} of the Arabic.").format(verb, listed(each))
 
 
-def _steps(cells: pl.DataFrame, mood: str) -> pl.DataFrame:
-    value, error = pl.col(mood), (pl.col(f"{mood}_high") - pl.col(f"{mood}_low")) / (2 * Z_90)
-    before, error_before = value.shift().over("region"), error.shift().over("region")
-    steps = (
-        cells.drop_nulls(mood)
-        .filter(pl.col("authors") >= _STEADY_AUTHORS)
-        .select(
-            "region",
-            "period",
-            mood=pl.lit(mood),
-            earlier=pl.col("period").shift().over("region"),
-            before=before,
-            after=value,
-            z=(value - before).abs() / (error**2 + error_before**2 + 1e-9).sqrt(),
-        )
-    )
-    return steps.drop_nulls("before")
-
-
-def _accuracy(held_out: dict[str, Any] | None, people: str) -> str | None:
-    if not held_out:
+def _accuracy(results: Results) -> Markup | None:
+    held_out, people = results.run["locator"]["held_out"], results.run["counts"]
+    if not held_out or results.run["settings"].get("location_rule") == "paper":
         return None
     figures = held_out["by_source"]["all"]
-    return (
-        "Where a home has to be inferred, the likeliest region is right for "
-        f"{figures['region_accuracy']:.0%} of held-out {people}; always guessing the commonest "
-        f"would get {figures['commonest_region_share']:.0%}."
-    )
+    return Markup(
+        "Where a home has to be inferred, the likeliest region is right for {} of held-out {}; "
+        "always guessing the commonest would get {}."
+    ).format(ranged(figures, "region_accuracy"), people, percent(figures["commonest_region_share"]))

@@ -1,88 +1,76 @@
-"""The shapes for the map, fitted to where the authors are."""
+"""The shapes for the map, each as detailed as the closest view of it needs."""
 
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 import shapely
-from shapely.geometry import mapping
+from numpy.typing import NDArray
 
 from isogloss.places.atlas import Atlas
+from isogloss.report.room import size_of
+from isogloss.report.views import map_views, span
 
 LAND_PATH = Path(__file__).parent / "land.parquet"
 
-_IN_VIEW = 0.93  # of the authors in published regions
-_WORLD_DEGREES = 110  # a wider view shows the whole world
-_DETAIL = 900  # steps across the view
+_DETAIL = 900  # steps across a view
+_REGION_BYTES = 1_400_000
+_LAND_BYTES = 600_000
+_LAND_STEP = 0.01  # degrees; the coasts are drawn no finer
 
 
-def geography(totals: pl.DataFrame, atlas: Atlas) -> dict[str, Any] | None:
-    """`totals` has each region's `authors`, largest first, and null where they are withheld."""
-    regions = totals.join(atlas.regions, on="region", maintain_order="left")
-    published = regions.drop_nulls("authors")
-    if published.is_empty():
+def geography(regions: pl.DataFrame, atlas: Atlas) -> dict[str, Any] | None:
+    """Return the `views`, the `land`, and the `polygons` of `all` (none) and then of each region.
+
+    `regions` is largest first. `authors` is null where withheld, and `lat` for what is no place.
+    """
+    is_place = regions["lat"].is_not_null()
+    is_shown = is_place & (regions["authors"] > 0).fill_null(False)
+    if not is_shown.any():
         return None
-    shapes = np.array(atlas.outlines(regions["region"].to_list()), dtype=object)
-    west, south, east, north = view = _view(published, shapes[: published.height])
-    size = max(east - west, north - south)
-    is_world = size > _WORLD_DEGREES
-    margin = 360 if is_world else size
-    window = shapely.box(
-        *np.clip(
-            [west - margin, south - margin, east + margin, north + margin],
-            [-180, -60, -180, -60],
-            [180, 85, 180, 85],
-        )
-    )
-    step = (360 if is_world else size) / _DETAIL
+    shapes = np.full(regions.height, shapely.Polygon())
+    shapes[is_place.to_numpy()] = atlas.outlines(regions["region"].filter(is_place).to_list())
+    views = map_views(regions.filter(is_shown), shapes[is_shown.to_numpy()], atlas)
     land = shapely.from_wkb(pl.read_parquet(LAND_PATH)["wkb"].to_numpy())
-    drawn = zip(regions.iter_rows(named=True), _drawable(shapes, window, step), strict=True)
+    coasts = _within(_LAND_BYTES, land, np.maximum(_steps(land, views), _LAND_STEP))
     return {
-        "view": None if is_world else view,
-        "land": [shape for shape in _drawable(land, window, step) if shape],
-        "regions": [
-            {
-                "code": row["region"],
-                "name": row["name"],
-                "centre": [round(row["lon"], 2), round(row["lat"], 2)],
-                "shape": shape,
-            }
-            for row, shape in drawn
-            if shape or row["authors"]
-        ],
+        "views": views,
+        "land": [polygon for shape in coasts for polygon in shape],
+        "polygons": [[], *_within(_REGION_BYTES, shapes, _steps(shapes, views))],
     }
 
 
-def _view(published: pl.DataFrame, shapes: Any) -> list[float]:
-    """Bound the regions nearest the crowd that hold most of it, without their far islands."""
-    lat, lon, authors = (published[name].to_numpy() for name in ("lat", "lon", "authors"))
-    apart = np.hypot(lat[:, None] - lat, lon[:, None] - lon)
-    away = apart[(apart @ authors).argmin()]
-    order = np.argsort(away)
-    reach = away[order][np.searchsorted(authors[order].cumsum(), _IN_VIEW * authors.sum())]
-    parts = [shapely.get_parts(shape) for shape in shapes[away <= 1.3 * reach + 3]]
-    mainlands = [each[shapely.area(each) >= 0.3 * shapely.area(each).max()] for each in parts]
-    return [round(float(side), 3) for side in shapely.total_bounds(np.concatenate(mainlands))]
+def _steps(shapes: Any, views: list[dict[str, Any]]) -> NDArray[np.float64]:
+    """Return the degrees that one step spans in the closest view that shows each shape."""
+    spans = np.full(len(shapes), 360.0)
+    for view in views:
+        if view["bounds"]:
+            frame = shapely.box(*view["bounds"]).buffer(span(view) / 3, join_style="mitre")
+            seen = shapely.intersects(shapely.envelope(shapes), frame)
+            spans[seen] = np.minimum(spans[seen], span(view))
+    return np.maximum(spans / _DETAIL, 1e-5)
 
 
-def _drawable(shapes: Any, window: Any, step: float) -> list[dict[str, Any] | None]:
-    """Return simplified GeoJSON, wound as D3 wants it; None for a shape too small or far to see."""
-    parts, owners = shapely.get_parts(
-        shapely.clip_by_rect(shapes, *window.bounds), return_index=True
+def _within(size: int, shapes: Any, steps: NDArray[np.float64]) -> list[list[Any]]:
+    attempts = (_drawable(shapes, steps * 1.6**coarser) for coarser in count())
+    return next(drawn for drawn in attempts if size_of(drawn) <= size)
+
+
+def _drawable(shapes: Any, steps: NDArray[np.float64]) -> list[list[Any]]:
+    """Return each shape's visible polygons, simplified, and wound as D3 wants them."""
+    parts, owners = shapely.get_parts(shapes, return_index=True)
+    simple, pieces = shapely.get_parts(
+        shapely.simplify(parts, steps[owners] / 2, preserve_topology=False), return_index=True
     )
-    visible = shapely.area(parts) > 2 * step**2
+    owners = owners[pieces]
+    visible = shapely.area(simple) > 2 * steps[owners] ** 2
     # Long sides are cut up, or D3 would bend a border along a parallel into a great circle.
-    simple = shapely.segmentize(
-        shapely.simplify(parts[visible], step / 2, preserve_topology=False), 3
-    )
-    digits = int(np.ceil(-np.log10(step))) + 1
-    rounded = shapely.orient_polygons(
-        shapely.transform(simple, lambda points: points.round(digits)), exterior_cw=True
-    )
+    wound = shapely.orient_polygons(shapely.segmentize(simple[visible], 3), exterior_cw=True)
     polygons: list[list[Any]] = [[] for _ in shapes]
-    for owner, polygon in zip(owners[visible], rounded, strict=True):
-        polygons[owner] += [
-            mapping(part)["coordinates"] for part in shapely.get_parts(polygon) if part
-        ]
-    return [{"type": "MultiPolygon", "coordinates": rings} if rings else None for rings in polygons]
+    for owner, polygon in zip(owners[visible], wound, strict=True):
+        digits = int(np.ceil(-np.log10(steps[owner]))) + 1
+        rings = shapely.get_rings(polygon)
+        polygons[owner].append([shapely.get_coordinates(r).round(digits).tolist() for r in rings])
+    return polygons

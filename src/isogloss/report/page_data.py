@@ -1,81 +1,72 @@
-"""The data that the page's figures are drawn from."""
+"""The data that the page's figures are drawn from. It comes from published tables only."""
 
 from typing import Any
 
 import polars as pl
 
-from isogloss.estimate.calendar import Calendar
-from isogloss.estimate.table import ALL, NUMBERS
+from isogloss.estimate.results import Results
+from isogloss.estimate.table import ALL
 from isogloss.places.atlas import Atlas
+from isogloss.report import side_tables, word_lists
+from isogloss.report.cells import Axes, largest_first, number_columns, page_cells, rounded
 from isogloss.report.geography import geography
-from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
+from isogloss.report.names import Names, shown
+from isogloss.report.room import Room
 
-_SHORT = {"US": "US", "GB": "UK"}
-MAX_CELLS = 60_000  # about 5 MB of the page
+DATA_BYTES = 9_000_000  # scripts and prose take under 800,000 more
 
 
-def region_names(atlas: Atlas) -> dict[str, str]:
-    """Name each region so that none can be mistaken for another, or for a country."""
-    countries = atlas.countries.select("country", country_name="name")
-    regions = atlas.regions.join(countries, on="country", how="left")
-    name, country = (
-        pl.col("name"),
-        pl.col("country").replace_strict(_SHORT, default=pl.col("country_name")),
+def page_data(results: Results, names: Names, atlas: Atlas) -> tuple[dict[str, Any], list[str]]:
+    """Return the data, and a phrase for each part of it that had to be cut short."""
+    room, run, columns = Room(DATA_BYTES), results.run, number_columns(results.estimates)
+    totals = largest_first(results.estimates).join(
+        atlas.regions, on="region", how="left", maintain_order="left"
     )
-    full = (
-        pl.when(name == country).then(name).otherwise(pl.concat_str(name, country, separator=", "))
+    listed = (_region(row, names) for row in totals.iter_rows(named=True))
+    regions = room.take(listed, 0.07, "the {} largest regions only")
+    totals = totals.head(len(regions))
+    dated = results.calendar.periods.select("period", pl.col("start").cast(pl.String), "note")
+    periods = room.take(dated.reverse().to_dicts(), 0.04, "the last {} periods only")[::-1]
+    axes = Axes(
+        [ALL, *totals["region"]], [ALL, *(each["period"] for each in periods)], [*names.topics]
     )
-    special = {
-        ALL: "All regions",
-        UNKNOWN: "No evidence of place",
-        ELSEWHERE: "Outside these regions",
-    }
-    return dict(regions.select("region", full).iter_rows()) | special
-
-
-def page_data(
-    estimates: pl.DataFrame,
-    topics: pl.DataFrame,
-    calendar: Calendar,
-    daily: pl.DataFrame | None,
-    names: dict[str, str],
-    run: dict[str, Any],
-    atlas: Atlas,
-) -> dict[str, Any]:
-    """A cell that is absent is withheld, or has no data if its period says so.
-
-    `daily` holds the whole collection's figures by day, where it spans too few periods to chart.
-    """
-    totals = estimates.filter(period=ALL, topic=ALL).sort(
-        "authors", descending=True, nulls_last=True, maintain_order=True
-    )
-    shown = totals.drop_nulls("authors")
-    codes = [ALL, *shown["region"].filter(shown["region"] != ALL)]
-    periods = [ALL, *calendar.periods["period"]]
-    cells = estimates.drop_nulls("authors").select(
-        pl.col("region").cast(pl.Enum(codes)).to_physical(),
-        pl.col("period").cast(pl.Enum(periods)).to_physical(),
-        (pl.col("topic").cast(pl.Int32, strict=False) + 1).fill_null(0),
-        *(
-            pl.col(name).round(1 if name.startswith(("posts", "authors")) else 3)
-            for name in NUMBERS
-        ),
-    )
-    # In a very large table, the smallest regions lose their topics by period.
-    is_detail = (pl.col("period") > 0) & (pl.col("topic") > 0)
-    ordered = cells.sort(is_detail, "region", maintain_order=True)
-    detailed = ordered["region"][MAX_CELLS] if ordered.height > MAX_CELLS else len(codes)
     held_out = run["locator"]["held_out"]
-    return {
+    fixed = {
+        "synthetic": run["synthetic"],
         "people": run["counts"],
-        "periodName": run["settings"]["period"],
-        "regions": [{"code": code, "name": names[code]} for code in codes],
-        "detailedRegions": detailed,
-        "periods": calendar.periods.with_columns(pl.col("start").cast(pl.String)).to_dicts(),
-        "days": None if daily is None else daily.select("period", "note", *NUMBERS[1:]).to_dicts(),
-        "topics": topics["words"].str.split(" ").to_list(),
-        "columns": NUMBERS,
-        "cells": cells.filter(~is_detail | (pl.col("region") < detailed)).rows(),
+        "unit": names.unit,
+        "columns": columns,
+        "topics": word_lists.topics(results.topics, names),
+        "days": _days(results.daily, columns),
         "map": geography(totals, atlas),
         "calibration": held_out["calibration"] if held_out else [],
     }
+    data = {
+        "regions": [{"code": ALL, "name": names.regions[ALL], "published": True}, *regions],
+        "periods": periods,
+        **room.spend(fixed),
+        "alerts": side_tables.alerts(results.alerts, axes, room),
+        "outside": side_tables.outside(results, names, axes, room),
+        "dialects": side_tables.dialects(results.dialects, axes, room),
+        "capitals": side_tables.capitals(results.capitals, columns, axes, room),
+        "topicWords": word_lists.topic_words(results, room),
+        "topicHistory": word_lists.topic_history(results.topic_history, axes, room),
+        **word_lists.region_words(results.region_words, axes, room),
+        **page_cells(results.estimates, axes, room),
+    }
+    return data, room.omissions
+
+
+def _region(row: dict[str, Any], names: Names) -> dict[str, Any]:
+    return {
+        "code": shown(row["region"], 200),
+        "name": names.regions[row["region"]],
+        "published": row["authors"] is not None,
+        "centre": None if row["lon"] is None else [round(row["lon"], 3), round(row["lat"], 3)],
+    }
+
+
+def _days(daily: pl.DataFrame | None, columns: list[str]) -> list[dict[str, Any]] | None:
+    if daily is None:
+        return None
+    return daily.select("period", "note", row=pl.concat_list(rounded(daily, columns))).to_dicts()

@@ -1,37 +1,47 @@
 const HEAT_MAP_REGIONS = 15;
 
-function drawHeatMap() {
-  const { measure, topic } = chosen;
-  const largest = d3.range(1, Math.min(data.regions.length, HEAT_MAP_REGIONS + 1));
-  const regions = [...new Set([...largest, chosen.region])].filter(Boolean);
-  const tiles = regions.flatMap((region) => series(measure, region, topic).map((tile) => ({ ...tile, region })));
-  const published = tiles.filter((tile) => tile.value != null);
-  if (periods.length < 2 || !published.length) return document.getElementById("heat-map").replaceChildren();
-  const width = widthOf("heat-map");
-  const marginLeft = Math.min(190, width * 0.36);
-  const color = colourScale(measure, published.map((tile) => tile.value));
-  const name = (region) => data.regions[region].name;
-  const state = (tile) => (tile.note === "no_data" ? NOTES.no_data : described(measure, tile.value == null ? null : tile));
-  const at = { x: "index", y: "region", title: (tile) => `${name(tile.region)}, ${tile.period}: ${state(tile)}` };
+function drawHeatMap(id, measure) {
+  const { topic } = chosen;
+  const rows = [...new Set([...places.slice(0, HEAT_MAP_REGIONS).map((place) => place.index), chosen.region])].filter(Boolean);
+  const tiles = rows.flatMap((region) => series(measure, region, topic).map((tile) => ({ ...tile, region })));
+  const largest = places.length > HEAT_MAP_REGIONS ? `The ${HEAT_MAP_REGIONS} largest regions · ` : "";
+  const caption = { title: `${MEASURES[measure].name}, by region and ${data.unit}`, subtitle: largest + scope("topic") };
+  if (!tiles.some(hasValue)) return showFigure(id, { ...caption, plot: whyEmpty(tiles, data.unit) });
+  const width = widthOf(id);
+  const name = (row) => regions[rows[row]].name;
+  const marginLeft = nameMargin(rows.map((_, row) => name(row)), width);
+  const colour = colourScale(measure, tiles.map((tile) => tile.value));
+  const inset = (width - marginLeft) / periods.length > 8 ? 0.5 : 0;
+  const at = { x1: (tile) => tile.index - 0.5, x2: (tile) => tile.index + 0.5, y: (tile) => rows.indexOf(tile.region) };
+  const flagged = data.alerts.filter((alert) => rows.includes(alert.region) && alert.topic === topic && (alert.kind === "mood_drop") === isMood(measure));
   const plot = Plot.plot({
     width,
-    height: 22 * regions.length + 40,
+    height: 20 * rows.length + 44,
     marginLeft,
-    marginTop: 4,
+    marginRight: 14,
+    marginTop: 8,
     marginBottom: 36,
-    color,
-    style: { fontSize: "11px" },
-    ariaLabel: "Regions by period",
-    x: { ...periodAxis(periods, data.periodName, width - marginLeft), type: "band", round: false, padding: periods.length > 100 ? 0 : 0.04, domain: periods.map((period) => period.index) },
-    y: { type: "band", domain: regions, padding: 0.08 },
+    style: PLOT_STYLE,
+    color: { type: "identity" },
+    x: periodAxis(periods, data.unit, width - marginLeft),
+    y: { type: "band", domain: d3.range(rows.length), padding: 0.08 },
     marks: [
-      hatching("heat-withheld"),
-      Plot.axisY({ label: null, tickSize: 0, tickFormat: name, lineWidth: marginLeft / 12, textOverflow: "ellipsis", fontWeight: (region) => (region === chosen.region ? 700 : 400) }),
-      Plot.cell(tiles.filter((tile) => tile.note === "no_data"), { ...at, fill: "#eef0f2" }),
-      Plot.cell(tiles.filter((tile) => tile.value == null && tile.note !== "no_data"), { ...at, fill: "url(#heat-withheld)" }),
-      Plot.cell(published, { ...at, fill: "value" }),
+      () => patterns(id),
+      nameAxis(name, marginLeft, rows.indexOf(chosen.region)),
+      Plot.barX(tiles, {
+        ...at,
+        insetLeft: inset,
+        insetRight: inset,
+        shapeRendering: "crispEdges",
+        fill: (tile) => (tile.state === "value" ? colour(tile.value) : stateFill(id, tile.state)),
+        stroke: (tile) => (tile.state === "zero" && inset ? SOFT : "none"),
+        strokeWidth: 0.5,
+        title: (tile) => `${regionName(tile.region)}, ${tile.period}: ${described(measure, tile)}`,
+      }),
+      chosen.period ? Plot.rect([{ index: chosen.period }], { x1: at.x1, x2: at.x2, stroke: INK, pointerEvents: "none" }) : null,
+      Plot.dot(flagged, { x: "period", y: at.y, symbol: "triangle", r: 3.5, fill: INK, stroke: "#fff", strokeWidth: 1, title: alertSentence }),
     ],
   });
-  const title = `${MEASURES[measure].name} in the largest regions, by ${data.periodName}`;
-  showFigure("heat-map", title, scope("topic"), plot, colourKey(measure, color, ["withheld", "withheld"], ["land", "no data"]));
+  const entries = [...stateEntries(id, tiles), flagged.length && { label: "alert", fill: INK, symbol: d3.symbolTriangle }];
+  showFigure(id, { ...caption, plot, key: keyOf(width, entries, measure, colour) });
 }

@@ -1,54 +1,86 @@
-function drawMap() {
+let mapView = 0;
+let projected = {};
+
+function drawMap(id) {
   const { measure, period, topic } = chosen;
-  const show = (...parts) => showFigure("map", `${MEASURES[measure].name} by region`, scope("topic", "period"), ...parts);
-  if (!data.map) return show("No region has enough located " + data.people + " to show.");
-  if (periods[period - 1]?.note === "no_data") return show("No data for this period.");
+  const caption = { title: `${MEASURES[measure].name}, by region`, subtitle: scope("topic", "period") };
+  if (!data.map) return showFigure(id, { ...caption, plot: `No region has enough located ${data.people} to show.` });
+  const { width, height, land, shapes } = project(widthOf(id));
+  const areas = shapes.map((shape) => ({ ...shape, ...measured(measure, shape.index, period, topic) }));
+  // One scale serves every period, so that moving the slider compares like with like.
+  const scaled = period ? places.flatMap((place) => series(measure, place.index, topic)) : areas;
+  const colour = colourScale(measure, scaled.map((found) => found.value));
+  const seen = areas.filter((area) => area.isSeen);
 
-  const numbers = new Map(data.regions.map((region, i) => [region.code, i]));
-  const regions = data.map.regions.map((region) => {
-    const index = numbers.get(region.code);
-    return { ...region, index, found: index ? measured(measure, index, period, topic) : null };
-  });
-  const published = regions.filter((region) => region.found);
-  const color = colourScale(measure, published.map((region) => region.found.value));
-  const width = widthOf("map");
-  const projection = mapProjection(data.map.view);
-  const height = Math.round(width * (data.map.view ? 0.62 : 0.46));
-  const path = d3.geoPath(projection.fit(width, height));
-  const tiny = published.filter((region) => !region.shape || path.area(region.shape) < 16);
-  const title = (region) => `${region.name}: ${described(measure, region.found)}`;
-  const shapes = (list, options) => Plot.geo(list.filter((r) => r.shape), { geometry: (r) => r.shape, title, ...options });
-  const clickable = (list) => (index, scales, values, dimensions, context, next) => {
-    const group = next(index, scales, values, dimensions, context);
-    d3.select(group).selectChildren().style("cursor", "pointer").on("click", (_, i) => choose({ region: list[i].index === chosen.region ? 0 : list[i].index }));
-    return group;
-  };
-  const fill = (region) => region.found.value;
+  const plot = canvas(width, height).attr("stroke-linejoin", "round");
+  plot.append(() => patterns(id));
+  plot.append("path").attr("d", land).attr("fill", LAND).attr("stroke", "#d3d0c8").attr("stroke-width", 0.5);
+  const drawn = d3.sort(seen, (area) => area.index === chosen.region, (area) => area.isDot, (area) => area.state === "zero");
+  const isPale = (area) => area.state !== "value";
+  plot.append("g").selectAll().data(drawn).join("path")
+    .attr("d", (area) => area.path)
+    .attr("data-state", (area) => area.state)
+    .attr("fill", (area) => (isPale(area) ? stateFill(id, area.state) : colour(area.value)))
+    .attr("stroke", (area) => (area.index === chosen.region ? "#000" : area.isDot || area.state === "zero" ? SOFT : isPale(area) ? LINE : "#fff"))
+    .attr("stroke-width", (area) => (area.index === chosen.region ? 1.8 : 0.5))
+    .attr("cursor", (area) => (area.published ? "pointer" : null))
+    .on("click", (_, area) => area.published && choose({ region: area.index === chosen.region ? 0 : area.index }))
+    .append("title").text((area) => `${regionName(area.index)}: ${described(measure, area)}`);
 
-  const plot = Plot.plot({
-    width,
-    height,
-    color,
-    ariaLabel: `Map of ${MEASURES[measure].name}`,
-    projection: { type: () => projection.fit(width, height) },
-    marks: [
-      hatching("map-withheld"),
-      Plot.geo(data.map.land, { fill: "#eef0f2", stroke: "#c9cfd6", strokeWidth: 0.5 }),
-      shapes(regions.filter((region) => !region.found), { fill: "url(#map-withheld)", stroke: "#c9cfd6", strokeWidth: 0.4 }),
-      shapes(published, { fill, stroke: "#fff", strokeWidth: 0.5, render: clickable(published.filter((r) => r.shape)) }),
-      Plot.dot(tiny, { x: (r) => r.centre[0], y: (r) => r.centre[1], r: 2.5, fill, stroke: "#6f8aa5", strokeWidth: 0.4, title, render: clickable(tiny) }),
-      shapes(regions.filter((region) => region.index === chosen.region), { stroke: "#000", strokeWidth: 1.5, pointerEvents: "none" }),
-    ],
-  });
-  const swatches = [["withheld", "withheld"], ["land", `no ${data.people} found`]];
-  show(plot, published.length ? colourKey(measure, color, ...swatches) : element("p", { className: "note" }, "Every region is withheld for this choice."));
+  const entries = [...stateEntries(id, seen), { label: `no ${data.people} found at any time`, fill: LAND, stroke: LINE }];
+  const beyond = areas.filter((area) => area.published && !area.isSeen).length;
+  const remarks = note(
+    beyond && `${beyond} published ${beyond > 1 ? "regions lie" : "region lies"} outside this view.`,
+    measure === "per_100k" && "The rate counts those in this collection, not residents: platforms are used more in some places than others.",
+  );
+  const key = keyOf(width, entries, measure, areas.some(hasValue) && colour);
+  showFigure(id, { ...caption, plot: plot.node(), key, tools: [viewPicker(), button("geojson", "Save GeoJSON", saveRegions)], after: [remarks] });
 }
 
-/** An equal-area projection centred on the view, or of the inhabited world. */
-function mapProjection(view) {
-  const [west, south, east, north] = view ?? [-165, -55, 179, 75];
-  const outline = d3.cross(d3.ticks(0, 1, 10), d3.ticks(0, 1, 10), (x, y) => [west + x * (east - west), south + y * (north - south)]);
-  const projection = view ? d3.geoAzimuthalEqualArea().rotate([-(west + east) / 2, -(south + north) / 2]) : d3.geoEqualEarth();
-  const inset = view ? 8 : 0;
-  return { fit: (width, height) => projection.fitExtent([[inset, inset], [width - inset, height - inset]], { type: "MultiPoint", coordinates: outline }) };
+function viewPicker() {
+  return picker("view", "Map view", data.map.views.map((view, i) => [i, view.name]), mapView, (view) => {
+    mapView = view;
+    redrawOnly("map");
+  });
+}
+
+/** The shapes as SVG paths, equal in area. They are kept until the view or the width changes. */
+function project(width) {
+  if (projected.width === width && projected.view === mapView) return projected;
+  const { bounds } = data.map.views[mapView];
+  const height = Math.round(width * (bounds ? (width < 500 ? 0.8 : 0.64) : 0.5));
+  const [west, south, east, north] = bounds ?? [-160, -55, 179, 75];
+  const frame = d3.cross(d3.ticks(0, 1, 10), d3.ticks(0, 1, 10), (x, y) => [west + x * (east - west), south + y * (north - south)]);
+  const projection = bounds ? d3.geoAzimuthalEqualArea().rotate([-(west + east) / 2, -(south + north) / 2]).clipAngle(90) : d3.geoEqualEarth();
+  projection.fitExtent([[6, 6], [width - 6, height - 6]], { type: "MultiPoint", coordinates: frame }).clipExtent([[0, 0], [width, height]]);
+  const path = d3.geoPath(projection).digits(1).pointRadius(2.5);
+  const polygons = (coordinates) => ({ type: "MultiPolygon", coordinates });
+  const shapes = regions.filter((region) => region.centre).map((region) => {
+    const outline = polygons(data.map.polygons[region.index]);
+    const isDot = region.published && path.area(outline) < 14;
+    const drawn = path(isDot ? { type: "Point", coordinates: region.centre } : outline);
+    return { ...region, isDot, path: drawn, isSeen: Boolean(drawn) };
+  });
+  return (projected = { width, height, view: mapView, shapes, land: path(polygons(data.map.land)) });
+}
+
+function saveRegions() {
+  const { period, topic } = chosen;
+  const features = regions.filter((region) => region.centre).map(({ code, name, index }) => {
+    const row = cells.get([index, period, topic].join());
+    // D3 winds rings the other way round from the standard.
+    const coordinates = data.map.polygons[index].map((rings) => rings.map((ring) => [...ring].reverse()));
+    const properties = {
+      region: code,
+      name,
+      period: periods[period - 1]?.period ?? "all",
+      topic: topics[topic - 1]?.code ?? "all",
+      ...Object.fromEntries(data.columns.map((column, i) => [column, row?.[i] ?? null])),
+      note: row ? (periods[period - 1]?.note ?? null) : measured("authors", index, period, topic).state,
+      ...(data.synthetic && { synthetic: true }),
+    };
+    const geometry = coordinates.length ? { type: "MultiPolygon", coordinates } : { type: "Point", coordinates: regions[index].centre };
+    return { type: "Feature", id: code, properties, geometry };
+  });
+  download("regions.geojson", "application/geo+json", JSON.stringify({ type: "FeatureCollection", features }));
 }

@@ -1,22 +1,17 @@
 const RANKED_REGIONS = 12;
 
-function drawRanking() {
+function drawRanking(id) {
   const { measure, period, topic } = chosen;
-  const found = data.regions
-    .map((region, index) => ({ ...region, index, found: measured(measure, index, period, topic) }))
-    .filter((region) => region.index && region.found);
+  const found = regions
+    .filter((region) => region.index && region.published)
+    .map((region) => ({ ...region, ...measured(measure, region.index, period, topic) }))
+    .filter((region) => hasValue(region) || region.index === chosen.region);
+  const ranked = (list) => d3.sort(list, (region) => !region.centre, (region) => -(region.value ?? -1));
   // Regions come largest first. Ranking all of them by a rate would put the noisiest on top.
-  const candidates = measure === "authors" ? found : found.slice(0, RANKED_REGIONS);
-  const top = d3.sort(candidates, (region) => -region.found.value).slice(0, RANKED_REGIONS);
-  const rows = [...new Set([...top, ...found.filter((region) => region.index === chosen.region)])].map((region) =>
-    element(
-      "tr",
-      { className: region.index === chosen.region ? "chosen" : "" },
-      element("td", {}, element("button", { dir: "auto", onclick: () => choose({ region: region.index === chosen.region ? 0 : region.index }) }, region.name)),
-      numberCell(measure, region.found),
-    ),
+  const [shown, more] = firstFew(id, measure === "authors" ? ranked(found) : found, RANKED_REGIONS, (region) => region.index === chosen.region || !region.centre);
+  const rows = ranked(shown).map((region) =>
+    tableRow(region.index === chosen.region, element("td", {}, chooser(id, "region", region.index, region.name)), numberCell(measure, region)),
   );
-  const head = element("tr", {}, element("th", {}, "Largest regions"), element("th", { className: "n" }, MEASURES[measure].name));
-  const table = [element("table", {}, head, ...rows), element("p", { className: "note" }, "Ranges are 90% intervals.")];
-  document.getElementById("ranking").replaceChildren(...(rows.length ? table : []));
+  const heads = [shown.length < found.length ? "Largest regions" : "Region", [`${MEASURES[measure].name} (90% interval)`, "n"]];
+  byId(id).replaceChildren(...(rows.length ? [table(heads, rows), more] : []));
 }

@@ -1,52 +1,57 @@
-function drawTopics() {
-  const box = document.getElementById("topics");
-  if (!data.topics.length) return box.replaceChildren(nothing("There is too little shared vocabulary to find topics."));
-  const { region, period } = chosen;
-  const hasTrend = periods.length > 1;
-  const found = data.topics.map((words, i) => ({ words, topic: i + 1, share: measured("share", region, period, i + 1) }));
-  const rows = d3.sort(found, (row) => -(row.share?.value ?? 0)).map(({ words, topic, share }) =>
-    element(
-      "tr",
-      { className: topic === chosen.topic ? "chosen" : "" },
-      element("td", { className: "note number" }, String(topic - 1)),
-      element(
-        "td",
-        { dir: "auto", style: "text-align:start" },
-        element("button", { onclick: () => choose({ topic: topic === chosen.topic ? 0 : topic }) }, topicName(topic)),
-        element("div", { className: "words" }, words.slice(3).join(", ")),
-      ),
-      hasTrend && element("td", { className: "trend" }, sparkline(series("share", region, topic))),
-      numberCell("share", share),
-      ...["positive", "negative"].map((mood) => numberCell(mood, measured(mood, region, period, topic))),
-    ),
-  );
-  const head = element(
-    "tr",
-    {},
-    element("th", { className: "number" }, "No."),
-    element("th", {}, "Words"),
-    hasTrend && element("th", { className: "trend" }, "Share over time"),
-    ...[`Share of ${data.people}`, "Positive", "Negative"].map((name) => element("th", { className: "n" }, name)),
-  );
-  const note = data.people === "authors" ? "An author can post on several topics, so shares add up to more than 100%. " : "";
-  box.replaceChildren(
-    scope("region", "period"),
-    element("div", { className: "scroll" }, element("table", {}, head, ...rows)),
-    element("p", { className: "note" }, `${note}Ranges are 90% intervals.${hasTrend ? " Each trend has its own scale, from zero." : ""}`),
-  );
+const TOPICS_SHOWN = 12;
+
+/** The topics, with the most widespread in the chosen region and period first. */
+function rankedTopics() {
+  const share = (topic) => measured("share", chosen.region, chosen.period, topic.index);
+  return d3.sort(topics.map((topic) => ({ ...topic, share: share(topic) })), (topic) => -(topic.share.value ?? -1));
 }
 
-function sparkline(line) {
-  const at = { x: "index", y: "value" };
-  return Plot.plot({
-    width: 150,
-    height: 34,
-    margin: 2,
-    axis: null,
-    x: { domain: [1, periods.length] },
-    marks: [
-      Plot.areaY(line, { ...at, fill: COLOURS.authors, fillOpacity: 0.12 }),
-      Plot.line(line, { ...at, stroke: COLOURS.authors, strokeWidth: 1.3 }),
-    ],
-  });
+/** The chosen topic, or else one that surged here, or else the most widespread. */
+function topicInFocus() {
+  const surged = data.alerts.find((alert) => alert.topic && (!chosen.region || alert.region === chosen.region));
+  return chosen.topic || surged?.topic || rankedTopics()[0].index;
+}
+
+const isChosenTopic = (topic) => topic.index === chosen.topic;
+
+function drawTopics(id) {
+  const { region, period } = chosen;
+  const hasTrend = periods.length > 2;
+  const [shown, more] = firstFew(id, rankedTopics(), TOPICS_SHOWN, isChosenTopic);
+  const rows = shown.map(({ index, code, name, words, share }) =>
+    tableRow(
+      index === chosen.topic,
+      element("td", { className: "wide note" }, code),
+      element("td", { dir: "auto", className: "topic" }, chooser(id, "topic", index, name), wordList(words.filter((word) => !name.split(", ").includes(word)))),
+      hasTrend && element("td", { className: "wide" }, sparkline(series("share", region, index))),
+      numberCell("share", share),
+      ...["positive", "negative"].map((mood) => numberCell(mood, measured(mood, region, period, index))),
+    ),
+  );
+  const heads = [["No.", "wide"], "Topic and its words", hasTrend && ["Share over time", "wide"], ...[`Share of ${data.people}`, "Positive", "Negative"].map((name) => [name, "n"])];
+  const remarks = note(
+    data.people === "authors" && "An author can post on several topics, so shares can add up to more than 100%.",
+    "Ranges are 90% intervals.",
+    hasTrend && "Each trend has its own scale, from zero.",
+  );
+  byId(id).replaceChildren(note(scope("region", "period")), table(heads, rows), more, remarks);
+}
+
+/** Words that keep their order when scripts are mixed. Those in `marked` stand out. */
+function wordList(words, marked = []) {
+  const each = words.map((word) => element(marked.includes(word) ? "mark" : "span", {}, element("bdi", {}, word)));
+  const isRightToLeft = words.filter((word) => isolated(word) !== word).length > words.length / 2;
+  return element("div", { className: "words", dir: isRightToLeft ? "rtl" : "ltr" }, ...each.flatMap((word) => [isRightToLeft ? "، " : ", ", word]).slice(1));
+}
+
+function sparkline(points) {
+  const x = d3.scaleLinear([1, periods.length], [2, 138]);
+  const y = d3.scaleLinear([0, d3.max(points, (point) => point.value) || 1], [31, 3]);
+  const area = d3.area((point) => x(point.index), y(0), (point) => y(point.value)).defined(hasValue);
+  const { colour } = MEASURES.share;
+  const plot = canvas(140, 32).attr("aria-hidden", true);
+  plot.append("path").attr("d", "M2 31.5H138").attr("stroke", "#dde2e8");
+  plot.append("path").attr("d", area(points)).attr("fill", colour).attr("fill-opacity", 0.12);
+  plot.append("path").attr("d", area.lineY1()(points)).attr("fill", "none").attr("stroke", colour).attr("stroke-width", 1.5).attr("stroke-linecap", "round");
+  return plot.node();
 }

@@ -1,38 +1,93 @@
-const control = (name) => document.getElementById(name);
+// Each figure, and the choices that change it. A figure whose box is not on the page is skipped.
+const FIGURES = [
+  ["map", drawMap, "region topic period measure"],
+  ["ranking", drawRanking, "region topic period measure"],
+  ["volume", drawVolume, "region topic period measure"],
+  ["mood", drawMood, "region topic period"],
+  ["volume-heat", (id) => drawHeatMap(id, volumeMeasure()), "region topic period measure"],
+  ["mood-heat", (id) => drawHeatMap(id, moodMeasure()), "region topic period measure"],
+  ["alert-list", drawAlerts, "region topic period"],
+  ["overlay", drawOverlay, "region period measure"],
+  ["lags", drawLags, "region measure"],
+  ["topics", drawTopics, "region topic period"],
+  ["clouds", drawClouds, "region topic period"],
+  ["topic-share", drawTopicShare, "region topic period"],
+  ["topic-history", drawTopicHistory, "region topic period"],
+  ["region-words", drawRegionWords, "region"],
+  ["dialects", drawDialects, "region"],
+  ["capital-list", drawCapitals, "region period"],
+  ["capital-mood", drawCapitalMood, "region period measure"],
+  ["calibration", drawCalibration, ""],
+]
+  .filter(([id]) => byId(id))
+  .map(([id, draw, follows]) => ({ id, draw, follows: follows.split(" ") }));
+
+function redraw(isDue = () => true) {
+  const focused = document.activeElement?.name;
+  for (const figure of FIGURES.filter(isDue)) figure.draw(figure.id);
+  if (focused) document.getElementsByName(focused)[0]?.focus({ preventScroll: true });
+}
+
+const redrawOnly = (...ids) => redraw((figure) => ids.includes(figure.id));
 
 function choose(changes) {
+  const before = { ...chosen };
   Object.assign(chosen, changes);
   // Every author is on "all topics", so a share needs a topic.
-  if (!chosen.topic && chosen.measure === "share") chosen.measure = "authors";
-  control("measure").querySelector("[value=share]").disabled = !chosen.topic;
-  for (const name in chosen) control(name).value = chosen[name];
-  const note = NOTES[periods[chosen.period - 1]?.note];
-  control("period-name").value = periodName(chosen.period) + (note ? ` (${note})` : "");
-
-  drawMap();
-  drawRanking();
-  if (periods.length) {
-    drawTimeline("volume", People, ["authors"]);
-    drawTimeline("mood", "Mood", ["positive", "negative"]);
-    drawHeatMap();
+  if (chosen.measure === "share" && !chosen.topic) {
+    if (changes.measure) chosen.topic = topicInFocus();
+    else chosen.measure = "authors";
   }
-  drawTopics();
-  drawCalibration();
+  if (changes.measure) compared.measure = isMood(chosen.measure) ? chosen.measure : "authors";
+  for (const name in chosen) byId(name).value = chosen[name];
+  const remark = NOTES[periods[chosen.period - 1]?.note];
+  byId("period-name").value = byId("period").ariaValueText = periodName(chosen.period) + (remark ? `, ${remark}` : "");
+  byId("reset").disabled = !(chosen.region || chosen.topic || chosen.period);
+  redraw((figure) => figure.follows.some((name) => chosen[name] !== before[name]));
 }
 
-control("region").append(...data.regions.map((region, i) => new Option(region.name, i)));
-control("topic").append(...d3.range(data.topics.length + 1).map((i) => new Option(topicName(i), i)));
-control("measure").append(...Object.entries(MEASURES).map(([key, { name }]) => new Option(name, key)));
-control("period").max = periods.length;
-control("period-control").hidden = periods.length < 2;
-control("when").hidden = !periods.length;
+const offered = Object.keys(MEASURES).filter((name) => data.columns.includes(name) && (name !== "share" || topics.length));
+byId("measure").append(...offered.map((name) => new Option(MEASURES[name].name, name)));
+const listed = d3.sort(regions.filter((region) => region.published), (a, b) => !!a.index - !!b.index || !a.centre - !b.centre || a.name.localeCompare(b.name));
+byId("region").append(...listed.map(({ index }) => new Option(regionName(index), index)));
+byId("topic").append(...d3.range(topics.length + 1).map((index) => new Option(topicName(index), index)));
+byId("period").max = periods.length;
+byId("period-control").hidden = periods.length < 2;
 for (const name in chosen) {
-  control(name).oninput = ({ target }) => choose({ [name]: name === "measure" ? target.value : Number(target.value) });
+  byId(name).oninput = ({ target }) => choose({ [name]: name === "measure" ? target.value : Number(target.value) });
+}
+byId("reset").onclick = () => choose({ region: 0, topic: 0, period: 0 });
+
+// In a notebook's frame, a link to an anchor would load the notebook itself.
+for (const link of document.querySelectorAll("#contents a")) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    goTo(link.getAttribute("href").slice(1));
+  };
 }
 
-let drawnWidth = innerWidth;
-addEventListener("resize", () => {
-  if (innerWidth !== drawnWidth) choose({});
-  drawnWidth = innerWidth;
-});
+function goTo(id) {
+  Object.assign(byId(id), { tabIndex: -1 }).focus({ preventScroll: true });
+  byId(id).scrollIntoView();
+}
+
+byId("copy").onclick = () => {
+  getSelection().selectAllChildren(byId("methods-text"));
+  byId("copied").value = document.execCommand("copy") ? "Copied." : "Selected: copy it with the keyboard.";
+};
+
+let drawnWidth;
+function fit() {
+  if (document.body.clientWidth !== drawnWidth) redraw();
+  drawnWidth = document.body.clientWidth;
+}
+addEventListener("resize", fit);
+// Paper gets the desktop layout, whatever the screen.
+for (const event of ["beforeprint", "afterprint"]) {
+  addEventListener(event, () => {
+    document.body.classList.toggle("printing", event === "beforeprint");
+    fit();
+  });
+}
 choose({});
+fit();

@@ -1,0 +1,43 @@
+// Okabe and Ito's colours, which colour-blind readers can tell apart.
+const DIALECT_COLOURS = ["#b9c1ca", "#e69f00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"];
+
+function drawDialects(id) {
+  const { names, shares } = data.dialects;
+  const colour = d3.scaleOrdinal(d3.range(names.length), DIALECT_COLOURS);
+  const byRegion = d3.group(shares.flat(), (share) => share.region);
+  const subtitle = `${scope("region")} · Among ${data.people} ${data.people === "authors" ? "who write " : ""}in Arabic`;
+  const [rows, more] = firstFew(id, [...byRegion.keys()], 12, (region) => region === chosen.region);
+  const caption = { title: "Dialect shares", subtitle };
+  if (!byRegion.has(chosen.region)) return showFigure(id, { ...caption, plot: `Withheld: too few ${data.people} here are in Arabic.` });
+  const own = byRegion.get(chosen.region);
+  const cells = own.map((share) => tableRow(false, element("td", {}, names[share.dialect]), numberCell("share", share)));
+  byId("dialect-numbers").replaceChildren(table([regionName(chosen.region), ["Share (90% interval)", "n"]], cells));
+
+  const width = widthOf(id);
+  const name = (region) => regions[region].name;
+  const marginLeft = nameMargin(rows.map(name), width);
+  const stacked = { x: "value", y: "region", z: "dialect", order: "dialect" };
+  const shown = rows.flatMap((region) => byRegion.get(region)).filter(hasValue);
+  const isWide = (share) => share.value * (width - marginLeft) > 34;
+  const plot = Plot.plot({
+    width,
+    height: 26 * rows.length + 32,
+    marginLeft,
+    marginTop: 6,
+    marginBottom: 26,
+    style: PLOT_STYLE,
+    color: { type: "identity" },
+    x: { label: null, domain: [0, 1], ticks: 5, tickFormat: ".0%" },
+    y: { type: "band", domain: rows, padding: 0.2 },
+    marks: [
+      () => patterns(id),
+      nameAxis(name, marginLeft, chosen.region),
+      Plot.barX(rows, { x1: 0, x2: 1, y: (region) => region, fill: stateFill(id, "withheld") }),
+      Plot.barX(shown, { ...stacked, fill: (share) => colour(share.dialect), stroke: "#fff", title: (share) => `${regionName(share.region)}, ${names[share.dialect]}: ${described("share", share)}` }),
+      Plot.text(shown, Plot.stackX({ ...stacked, text: (share) => (isWide(share) ? percent(share.value) : ""), fill: (share) => (d3.lab(colour(share.dialect)).l < 52 ? "#fff" : "#000"), pointerEvents: "none" })),
+    ],
+  });
+  const hasGap = rows.some((region) => d3.sum(byRegion.get(region), (share) => share.value) < 0.99);
+  const entries = [...names.map((label, i) => ({ label, fill: colour(i) })), ...stateEntries(id, hasGap ? [{ state: "withheld" }] : [])];
+  showFigure(id, { ...caption, subtitle: subtitle.replace(/^.*? · /, "By region · "), plot, key: keyOf(width, entries), after: [more] });
+}

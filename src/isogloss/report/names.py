@@ -1,0 +1,90 @@
+"""What the report calls regions, topics and periods."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from isogloss.estimate.results import Results
+from isogloss.estimate.table import ALL
+from isogloss.places.atlas import Atlas
+from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
+
+NOT_PLACES = {
+    ALL: "All regions",
+    UNKNOWN: "No evidence of place",
+    ELSEWHERE: "Outside these regions",
+}
+DIALECTS = {
+    "MSA": "Modern Standard",
+    "EGY": "Egyptian",
+    "GLF": "Gulf",
+    "LEV": "Levantine",
+    "IRQ": "Iraqi",
+    "MGH": "Maghrebi",
+}
+_SHORT = {"US": "US", "GB": "UK"}
+# SVG cannot hold control characters, and a stray override would reverse the text that follows.
+_UNPRINTABLE = re.compile("[\x00-\x1f\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
+
+
+def shown(text: str, length: int = 80) -> str:
+    """Make a user's text fit to be a label."""
+    text = _UNPRINTABLE.sub(" ", text)
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def written_date(day: date | str) -> str:
+    day = date.fromisoformat(day) if isinstance(day, str) else day
+    return f"{day.day} {day:%B %Y}"
+
+
+@dataclass(frozen=True)
+class Names:
+    """Each maps the values of a column of estimates.csv to their names."""
+
+    regions: dict[str, str]
+    topics: dict[str, str]
+    periods: dict[str, str]  # to follow a preposition: "the week of 16 March 2020"
+    unit: str  # day, week or month
+
+    @classmethod
+    def of(cls, results: Results, atlas: Atlas) -> "Names":
+        unit = results.run["settings"]["period"].removeprefix("epi")
+        spell = {
+            "day": written_date,
+            "week": lambda start: f"the week of {written_date(start)}",
+            "month": "{:%B %Y}".format,
+        }[unit]
+        starts = results.calendar.periods.select("period", "start").rows()
+        periods = {period: spell(start) for period, start in starts}
+        return cls(_regions(results.estimates, atlas), _topics(results.topics), periods, unit)
+
+    def during(self, period: str) -> str:
+        return f"{'on' if self.unit == 'day' else 'in'} {self.periods[period]}"
+
+
+def _regions(estimates: pl.DataFrame, atlas: Atlas) -> dict[str, str]:
+    """Add the country, unless every published region is in that one."""
+    countries = atlas.countries.select("country", country_name="name")
+    regions = atlas.regions.join(countries, on="country", how="left")
+    published = regions.join(estimates.drop_nulls("authors"), on="region", how="semi")
+    name, country = pl.col("name"), pl.col("country")
+    home = published["country"][0] if published["country"].n_unique() == 1 else None
+    suffix = country.replace_strict(_SHORT, default=pl.col("country_name"))
+    full = (
+        pl.when((name == suffix) | country.eq_missing(home))
+        .then(name)
+        .otherwise(pl.concat_str(name, suffix, separator=", ", ignore_nulls=True))
+    )
+    # An outside series may be a whole country's.
+    everywhere = [*countries.rows(), *regions.select("region", full).rows()]
+    return {code: shown(text) for code, text in everywhere} | NOT_PLACES
+
+
+def _topics(topics: pl.DataFrame) -> dict[str, str]:
+    return {ALL: "All topics"} | {
+        str(row["topic"]): shown(row.get("name") or ", ".join(row["words"].split()[:3]), 60)
+        for row in topics.iter_rows(named=True)
+    }

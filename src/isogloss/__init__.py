@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from isogloss.api.analyze import analyze
     from isogloss.api.convert import convert
     from isogloss.api.demo import demo
+    from isogloss.api.dialect import dialect
     from isogloss.api.evaluate import evaluate
     from isogloss.api.geocode import geocode
     from isogloss.api.locate import locate
@@ -22,6 +23,7 @@ __all__ = [
     "analyze",
     "convert",
     "demo",
+    "dialect",
     "evaluate",
     "geocode",
     "locate",

@@ -1,24 +1,23 @@
 """`isogloss.sentiment`: how each post feels."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 import polars as pl
 
-from isogloss.classify import METHODS
-from isogloss.errors import check_choice
-from isogloss.output import StrPath, table_output
-from isogloss.read import ReadOptions, Source, check_outputs, read_posts
+from isogloss.api.scoring import scored
+from isogloss.output import StrPath
+from isogloss.read import ReadOptions, Source
 from isogloss.tasks.sentiment import SentimentScorer
-from isogloss.text.batches import map_tokens
-from isogloss.text.tokens import Tokens
 
 
 def sentiment(
     input: Source,
     *,
     output: StrPath | None = None,
-    method: str = "linear",
+    method: str | None = None,
     model: StrPath | None = None,
+    model_languages: Sequence[str] | str | None = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> pl.DataFrame:
@@ -26,14 +25,6 @@ def sentiment(
 
     All four values are null for a language that the model does not know. Nothing here is random.
     """
-    check_choice("--method", method, METHODS)
-    check_outputs(input, output)
-    scorer = SentimentScorer(model)
-
-    def score(batch: pl.DataFrame, tokens: Tokens, _: int) -> pl.DataFrame:
-        return batch.select("id").hstack(scorer.score(tokens, batch["lang"]))
-
-    with table_output(output) as write, read_posts(input, dates=False, **options) as collection:
-        table = pl.concat(map_tokens(score, collection.posts, ["id", "lang"], "Scoring"))
-        write(table)
-    return table
+    scorer = SentimentScorer(model, method=method, languages=model_languages)
+    with scored(input, output, scorer.score, **options) as table:
+        return table.collect()

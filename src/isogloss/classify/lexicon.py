@@ -1,16 +1,19 @@
 """Prior knowledge for a classifier: the valence of words, and which words negate."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.text.tokens import CAPITALS, EMOJI, PUNCTUATION, Tokens
 from isogloss.text.word_index import WordIndex
 
+TABLE_PATH = Path(__file__).parent / "data" / "lexicon.parquet"
 FEATURES = 9
 _NEGATION_REACH = 3  # tokens
 
@@ -25,12 +28,23 @@ class Lexicon:
     def empty(cls) -> "Lexicon":
         return cls(np.zeros(0, np.uint64), np.zeros(0, np.float32), np.zeros(0, np.bool_))
 
+    @staticmethod
+    @cache
+    def bundled() -> "Lexicon":
+        """VADER's words and emoji (MIT), as scripts/build_valences.py prepares them."""
+        return Lexicon(*(column.to_numpy(writable=True) for column in pl.read_parquet(TABLE_PATH)))
+
     @cached_property
     def _index(self) -> WordIndex:
         return WordIndex(self.hashes)
 
     def read(self, tokens: Tokens) -> tuple[NDArray[np.bool_], NDArray[np.float32]]:
-        """Return which tokens are negated, shape (tokens,), and features (texts, FEATURES)."""
+        """Return which tokens are negated, shape (tokens,), and features (texts, FEATURES).
+
+        An empty lexicon gives no features.
+        """
+        if not len(self.hashes):
+            return np.zeros(len(tokens.kinds), np.bool_), np.zeros((len(tokens), 0), np.float32)
         entries = self._index.find(tokens.hashes)
         return _read(
             tokens.offsets, tokens.kinds, tokens.cases, entries, self.valences, self.negates

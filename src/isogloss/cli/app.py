@@ -17,6 +17,7 @@ COMMANDS = (
     "geocode",
     "locate",
     "sentiment",
+    "dialect",
     "topics",
     "train",
     "evaluate",

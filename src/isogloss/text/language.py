@@ -1,9 +1,14 @@
-"""The language of a post: the code that its export gives, or else what CLD2 makes of its text."""
+"""The language of a post: the code that its export gives, or else what its text shows."""
 
 from functools import cache
 
+import numpy as np
 import polars as pl
 import pycld2
+
+from isogloss.text.arabic import is_arabic
+from isogloss.text.english import plainly_english
+from isogloss.text.tokens import Tokens, tokenize
 
 # Links, handles and hashtags say little about the language around them. CLD2 refuses controls.
 _NOISE = r"https?://\S+|www\.\S+|[@#]\w+|^RT |[\p{Cc}\p{Noncharacter_Code_Point}]"
@@ -47,8 +52,26 @@ def language_codes(given: pl.Series) -> pl.Series:
 
 def identify(texts: pl.Series) -> pl.Series:
     """Return each text's language code, or null where the text does not show it."""
-    words = texts.fill_null("").str.normalize().str.replace_all(_NOISE, " ")
-    return language_codes(pl.Series("lang", list(map(_detect, words.to_list())), dtype=pl.String))
+    return complete(tokenize(texts), pl.repeat(None, len(texts), dtype=pl.String, eager=True))
+
+
+def complete(tokens: Tokens, languages: pl.Series) -> pl.Series:
+    """Fill in the languages that are null, where the text shows them.
+
+    Plain English and Arabic are told from the tokens. CLD2, many times slower, reads the rest.
+    """
+    languages = languages.cast(pl.String).alias("lang")
+    unknown = languages.is_null().to_numpy()
+    if not unknown.any():
+        return languages
+    arabic, english = is_arabic(tokens, languages), plainly_english(tokens)
+    rest = np.flatnonzero(unknown & ~arabic & ~english)
+    words = tokens.texts.gather(rest).str.normalize().str.replace_all(_NOISE, " ")
+    named = language_codes(pl.Series(list(map(_detect, words.to_list())), dtype=pl.String))
+    plain = pl.when(pl.lit(arabic)).then(pl.lit("ar")).when(pl.lit(english)).then(pl.lit("en"))
+    # Only `is_arabic` says what is Arabic, so that every command agrees on it.
+    found = pl.select(plain).to_series().scatter(rest, named.replace("ar", None))
+    return languages.fill_null(found)
 
 
 def _detect(text: str) -> str | None:

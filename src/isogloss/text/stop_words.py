@@ -13,7 +13,7 @@ from isogloss.text.word_index import WordIndex
 TABLE_PATH = Path(__file__).parent / "data" / "stop_words.parquet"
 # The most written on social media in Latin letters, beside English. More lists would claim many
 # ordinary English words.
-_RIVALS = ("es", "pt", "fr", "de", "it", "id", "tr")
+RIVALS = ("es", "pt", "fr", "de", "it", "id", "tr")
 
 
 @cache
@@ -35,7 +35,7 @@ def leans_foreign(tokens: Tokens, languages: list[str]) -> NDArray[np.bool_]:
             is_word,
             *(
                 is_word & (_index(each).find(tokens.hashes) >= 0)
-                for each in (tuple(languages), _RIVALS)
+                for each in (tuple(languages), ("en", *RIVALS))
             ),
         )
     )

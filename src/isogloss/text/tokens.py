@@ -1,6 +1,6 @@
 """The one tokeniser: a column of text in, flat arrays of hashed tokens out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -48,6 +48,20 @@ class Tokens:
     def rows(self) -> NDArray[np.int32]:
         """The text that each token belongs to, shape (tokens,)."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    def only(self, wanted: NDArray[np.bool_]) -> "Tokens":
+        """Return the wanted texts, for a classifier. `characters` still holds the others'."""
+        if wanted.all():
+            return self
+        sizes = np.diff(self.offsets)
+        kept, by_token = np.repeat(wanted, sizes), ("hashes", "kinds", "cases", "starts", "ends")
+        return replace(
+            self,
+            texts=self.texts.filter(wanted),
+            offsets=np.r_[0, sizes[wanted].cumsum()],
+            text_starts=self.text_starts[np.r_[wanted, True]],
+            **{name: getattr(self, name)[kept] for name in by_token},
+        )
 
     def spellings(self, tokens: NDArray[Any], lengths: NDArray[Any] | int = 1) -> pl.Series:
         """Return the given tokens, or runs of tokens that start there, as they were written."""

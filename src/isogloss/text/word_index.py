@@ -12,7 +12,7 @@ class WordIndex:
 
     def __init__(self, hashes: NDArray[np.uint64]) -> None:
         self.hashes = np.array(hashes)
-        self._slots = _fill(self.hashes, 4 << len(hashes).bit_length())
+        self._slots = fill_slots(self.hashes, 4 << len(hashes).bit_length())
 
     def __len__(self) -> int:
         return len(self.hashes)
@@ -23,7 +23,7 @@ class WordIndex:
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _slot(words: Any, slots: Any, value: np.uint64) -> int:
+def find_slot(words: Any, slots: Any, value: np.uint64) -> int:
     mask = len(slots) - 1
     slot = int(np.int64(value) & mask)
     while slots[slot] >= 0 and words[slots[slot]] != value:
@@ -32,10 +32,10 @@ def _slot(words: Any, slots: Any, value: np.uint64) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _fill(words: Any, size: int) -> Any:
+def fill_slots(words: Any, size: int) -> Any:
     slots = np.full(size, -1, np.int32)
     for position in range(len(words)):
-        slots[_slot(words, slots, words[position])] = position
+        slots[find_slot(words, slots, words[position])] = position
     return slots
 
 
@@ -43,5 +43,5 @@ def _fill(words: Any, size: int) -> Any:
 def _find(words: Any, slots: Any, hashes: Any) -> Any:
     found = np.empty(len(hashes), np.int32)
     for i in range(len(hashes)):
-        found[i] = slots[_slot(words, slots, hashes[i])]
+        found[i] = slots[find_slot(words, slots, hashes[i])]
     return found

@@ -1,0 +1,84 @@
+"""Logistic regression by stochastic dual coordinate ascent (Shalev-Shwartz and Zhang 2013)."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from isogloss.classify.classifier import Floats
+from isogloss.classify.linear.bags import Bags, columns_of, feature_value, workspace
+
+_MAX_PASSES = 30
+_SETTLED = 0.02  # the mean gap between a row's error and its dual variable
+
+
+def regress(
+    bags: Bags,
+    dense: Floats,
+    rows: NDArray[np.int64],
+    targets: Floats,
+    freedom: Floats,
+    penalty: float,
+    seed: int,
+) -> tuple[Floats, Floats]:
+    """Return weights of shape (classes, columns) and (classes, dense features).
+
+    A row of `targets` holds the chance of each class times the row's weight. The L2 penalty on a
+    column is `penalty` over its `freedom`.
+    """
+    sparse_weights = np.zeros((targets.shape[1], bags.width), np.float32)
+    dense_weights = np.zeros((targets.shape[1], dense.shape[1]), np.float32)
+    duals, random = np.zeros_like(targets), np.random.default_rng(seed)
+    steps = np.asarray(freedom / penalty, np.float32), np.float32(1 / penalty)
+    for _ in range(_MAX_PASSES):
+        order = random.permutation(rows)
+        gap = _ascend(bags, dense, order, targets, *steps, duals, sparse_weights, dense_weights)
+        if gap < _SETTLED * targets[rows].sum():
+            break
+    return sparse_weights, dense_weights
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _ascend(
+    bags: Bags,
+    dense: Any,
+    order: Any,
+    targets: Any,
+    steps: Any,
+    dense_step: Any,
+    duals: Any,
+    sparse_weights: Any,
+    dense_weights: Any,
+) -> float:
+    stamps, found = workspace(bags)
+    odds, gap = np.empty(targets.shape[1], np.float32), 0.0
+    for row in order:
+        count = columns_of(bags, row, row, stamps, found)
+        value, reach, weight = feature_value(count), np.float32(0), targets[row].sum()
+        for i in range(count):
+            reach += steps[found[i]] * value * value
+        for extra in dense[row]:
+            reach += dense_step * extra * extra
+        for label in range(len(odds)):
+            total = np.float32(0)
+            for i in range(count):
+                total += sparse_weights[label, found[i]]
+            odds[label] = total * value
+            for i, extra in enumerate(dense[row]):
+                odds[label] += dense_weights[label, i] * extra
+        best = odds.max()
+        for label in range(len(odds)):
+            odds[label] = np.exp(odds[label] - best)
+        scale = weight / odds.sum()
+        for label in range(len(odds)):
+            miss = targets[row, label] - odds[label] * scale - duals[row, label]
+            gap += abs(miss)
+            # The loss curves by at most a half, so this step never overshoots.
+            move = np.float32(miss / (1 + weight * reach / 2))
+            duals[row, label] += move
+            for i in range(count):
+                sparse_weights[label, found[i]] += move * value * steps[found[i]]
+            for i, extra in enumerate(dense[row]):
+                dense_weights[label, i] += move * extra * dense_step
+    return gap

@@ -1,0 +1,50 @@
+"""Which posts a sentiment model may score."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from isogloss.errors import IsoglossError
+from isogloss.text.language import language_codes
+from isogloss.text.stop_words import leans_foreign
+from isogloss.text.tokens import Tokens, tokenize
+
+EVERY_LANGUAGE = "all"
+_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}]]"
+_NOT_IN_LATIN_LETTERS = frozenset(
+    ("am", "ar", "bg", "bn", "el", "fa", "he", "hi", "ja", "ko", "ru", "ta", "th", "uk", "ur", "zh")
+)
+
+
+def checked_languages(given: Sequence[str] | str | None) -> list[str]:
+    joined = given if isinstance(given, str) else ",".join(given or ())
+    names = [name.strip() for name in joined.split(",") if name.strip()]
+    if EVERY_LANGUAGE in map(str.lower, names):
+        return [EVERY_LANGUAGE]
+    codes = language_codes(pl.Series(names, dtype=pl.String))
+    if codes.has_nulls():
+        raise IsoglossError(
+            f"--model-languages {names[codes.is_null().arg_true()[0]]}: not a language. Give "
+            f"codes, such as en,fr, or {EVERY_LANGUAGE}."
+        )
+    return codes.unique(maintain_order=True).to_list()
+
+
+def written_in(codes: list[str], tokens: Tokens, languages: pl.Series) -> NDArray[np.bool_]:
+    """A post too short to tell its language counts, unless its script or its function words are
+    another language's. A blank one never does."""
+    written = tokens.offsets[1:] > tokens.offsets[:-1]
+    if EVERY_LANGUAGE in codes:
+        return written
+    known = languages.is_in(codes).fill_null(False).to_numpy(writable=True)
+    untold = languages.is_null().to_numpy()
+    if untold.any():
+        texts = tokens.texts.filter(untold)
+        if _NOT_IN_LATIN_LETTERS.issuperset(codes):
+            known[untold] = ~texts.str.contains(r"\p{L}").to_numpy()
+        else:
+            latin = ~texts.str.contains(_OTHER_SCRIPT).to_numpy()
+            known[untold] = latin & ~leans_foreign(tokenize(texts), codes)
+    return np.asarray(known & written)

@@ -1,19 +1,25 @@
 """`isogloss.analyze`: the main job."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
+from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
-from isogloss.analysis import FILES, Analysis, run_analysis
-from isogloss.errors import check_choice
-from isogloss.estimate.calendar import PERIODS
-from isogloss.methods import Settings
+from isogloss.analysis import FILES, Analysis, Plan, run_analysis
+from isogloss.analysis.labelled_sample import LabelledSample
+from isogloss.errors import IsoglossError
+from isogloss.estimate.outside import read_outside
+from isogloss.methods import Settings, setting_pairs
 from isogloss.output import StrPath, staged_folder
 from isogloss.places.atlas import load_atlas
 from isogloss.read import ReadOptions, Source, check_outputs, read_posts
 from isogloss.tasks.locate import Locating
-from isogloss.tasks.topics import check_topic_options
+from isogloss.tasks.sentiment import SentimentScorer
+from isogloss.tasks.topics.finding import TopicFinding
+from isogloss.tasks.topics.keyword_file import Keywords
+
+_NOT_FILTERS = ("column", "timezone", "date_order", "encoding")
 
 
 def analyze(
@@ -21,7 +27,12 @@ def analyze(
     *,
     output: StrPath | None = None,
     period: str = "week",
-    topics: int | None = None,
+    per_resident: bool = False,
+    shrink: bool = False,
+    capitals: bool = False,
+    compare: Source | None = None,
+    correct_with: Source | None = None,
+    location_rule: str = "model",
     labels: Source | None = None,
     regions: StrPath | None = None,
     signals: str | Sequence[str] | None = None,
@@ -29,6 +40,13 @@ def analyze(
     setting: Settings = None,
     model: StrPath | None = None,
     recogniser: str = "gazetteer",
+    topics: int | None = None,
+    topic_method: str | None = None,
+    topic_setting: Settings = None,
+    topic_model: StrPath | None = None,
+    topic_keywords: Keywords | None = None,
+    ignore: str | Sequence[str] | None = None,
+    sentiment_model: StrPath | None = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> Analysis:
@@ -36,23 +54,74 @@ def analyze(
 
     With `output`, also write report.html, estimates.csv, topics.csv and run.json in that folder.
     """
-    check_choice("--period", period, PERIODS)
-    check_topic_options(topics)
-    check_outputs(input, *(Path(output, name) for name in FILES if output))
-    atlas = load_atlas(regions)
-    locating = Locating(
-        atlas,
-        method=method,
-        setting=setting,
-        model=model,
-        signals=signals,
-        labels=labels,
-        recogniser=recogniser,
-        seed=seed,
+    locator = {"method": method, "setting": setting, "model": model, "signals": signals}
+    if location_rule == "paper":
+        _refuse(locator | {"labels": labels}, "--location-rule paper learns nothing")
+    if capitals:
+        _refuse({"regions": regions}, "--capitals are those of first-level regions")
+    files = {"labels": labels, "compare": compare, "correct_with": correct_with}
+    files |= {"regions": regions, "model": model, "topic_model": topic_model}
+    for source in (input, labels, compare, correct_with, topic_keywords):
+        if not isinstance(source, Mapping):
+            check_outputs(source, *(Path(output, name) for name in FILES if output))
+    atlas, sentiment = load_atlas(regions), SentimentScorer(sentiment_model)
+    date_order = options.get("date_order")
+    plan = Plan(
+        Locating(atlas, labels=labels, recogniser=recogniser, seed=seed, **locator),  # type: ignore[arg-type]
+        TopicFinding(
+            topics=topics,
+            method=topic_method,
+            setting=topic_setting,
+            model=topic_model,
+            keywords=topic_keywords,
+            ignore=ignore,
+            seed=seed,
+            prefix="topic-",
+        ),
+        sentiment,
+        period=period,
+        location_rule=location_rule,
+        shrink=shrink,
+        per_resident=per_resident,
+        capitals=capitals,
+        sample=None if correct_with is None else LabelledSample(correct_with, sentiment),
+        outside=None if compare is None else read_outside(compare, atlas, date_order=date_order),
+        given=_named(files | {"topic_keywords": topic_keywords, "sentiment_model": sentiment_model})
+        | {
+            "setting": dict(setting_pairs(setting)),
+            "topic_setting": dict(setting_pairs(topic_setting)),
+        }
+        | {"ignore": _plain(ignore), "filters": _filters(options)},
     )
     with staged_folder(output) if output else nullcontext() as folder:
         with read_posts(input, **options) as collection:
-            analysis = run_analysis(collection, locating, period=period, topics=topics)
+            analysis = run_analysis(collection, plan)
         if folder:
             analysis.write(folder)
     return analysis
+
+
+def _refuse(options: Mapping[str, Any], cause: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise IsoglossError(f"--{name}: does not apply, since {cause}. Leave out one of them.")
+
+
+def _named(sources: Mapping[str, Any]) -> dict[str, str]:
+    """A result is handed on, so it records files' names and not the folders that they were in."""
+    return {
+        option: Path(source).resolve().name if isinstance(source, str | PathLike) else "(in memory)"
+        for option, source in sources.items()
+        if source is not None
+    }
+
+
+def _filters(options: Mapping[str, Any]) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if name not in _NOT_FILTERS}
+    return {name: _plain(value) for name, value in given.items() if value not in (None, [], ())}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str | int | None):
+        return value
+    return list(map(str, value)) if isinstance(value, Sequence) else str(value)

@@ -2,12 +2,15 @@
 
 from contextlib import nullcontext
 
-from isogloss.analysis import Analysis, run_analysis
+from isogloss.analysis import Analysis, Plan, run_analysis
+from isogloss.estimate.outside import read_outside
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.places.atlas import load_atlas
 from isogloss.read import read_posts
-from isogloss.synthetic import POST_COLUMNS, generate
+from isogloss.synthetic import POST_COLUMNS, flood_calls, generate
 from isogloss.tasks.locate import Locating
+from isogloss.tasks.sentiment import SentimentScorer
+from isogloss.tasks.topics.finding import TopicFinding
 
 POSTS_FILE = "synthetic_posts.csv"
 
@@ -19,11 +22,15 @@ def demo(*, output: StrPath | None = None, seed: int = 0) -> Analysis:
     """
     with staged_folder(output) if output else nullcontext() as folder:
         posts, atlas = generate(seed=seed).select(POST_COLUMNS), load_atlas()
+        plan = Plan(
+            Locating(atlas, seed=seed),
+            TopicFinding(seed=seed),
+            SentimentScorer(),
+            outside=read_outside(flood_calls(seed), atlas),
+            synthetic=True,
+        )
         with read_posts(posts) as collection:
-            locating = Locating(atlas, seed=seed)
-            analysis = run_analysis(
-                collection, locating, period="week", topics=None, synthetic=True
-            )
+            analysis = run_analysis(collection, plan)
         if folder:
             analysis.write(folder)
             write_table(posts, folder / POSTS_FILE)

@@ -10,13 +10,23 @@ import polars as pl
 @dataclass(frozen=True)
 class Period:
     every: str  # as polars writes durations
-    label: str  # as strftime writes dates
+    label: pl.Expr  # from the period's `start`
+    lead: int = 0  # days by which it starts before polars' own period
 
+
+def _formatted(pattern: str) -> pl.Expr:
+    return pl.col("start").dt.to_string(pattern)
+
+
+# An epidemiological (MMWR) week runs from Sunday, and belongs to the year of its Wednesday.
+_WEDNESDAY = pl.col("start").dt.offset_by("3d").dt
+_EPIWEEK = ((_WEDNESDAY.ordinal_day() + 6) // 7).cast(pl.String).str.zfill(2)
 
 PERIODS = {
-    "day": Period("1d", "%F"),
-    "week": Period("1w", "%G-W%V"),
-    "month": Period("1mo", "%Y-%m"),
+    "day": Period("1d", _formatted("%F")),
+    "week": Period("1w", _formatted("%G-W%V")),
+    "epiweek": Period("1w", _WEDNESDAY.to_string("%Y-EW") + _EPIWEEK, lead=1),
+    "month": Period("1mo", _formatted("%Y-%m")),
 }
 
 _STRAY_SHARE = 0.01
@@ -30,12 +40,13 @@ class Calendar:
     days: pl.DataFrame  # `day`, `posts` and the `number` of its period, for each day in the span
     periods: pl.DataFrame  # `period`, `start` and `note`, in order
     stray_posts: int  # dated far outside the span
+    every: str  # a period's length, as polars writes durations
 
     @classmethod
     def of(cls, posts_by_day: pl.DataFrame, period: str) -> "Calendar":
         """`posts_by_day` has `day` and `posts`."""
         dated = posts_by_day.drop_nulls("day").sort("day")
-        every, label = PERIODS[period].every, PERIODS[period].label
+        every, lead = PERIODS[period].every, pl.duration(days=PERIODS[period].lead)
         span = pl.date_range(*_span(dated), eager=True) if dated.height else dated["day"]
         posts, day = pl.col("posts"), pl.col("day")
         # The quieter side sets the standard, so that the days before a surge are no outage.
@@ -47,7 +58,7 @@ class Calendar:
         days = (
             pl.DataFrame({"day": span})
             .join(dated, on="day", how="left", maintain_order="left")
-            .with_columns(posts.fill_null(0), start=day.dt.truncate(every))
+            .with_columns(posts.fill_null(0), start=(day + lead).dt.truncate(every) - lead)
             .with_columns(
                 number=pl.col("start").rle_id().cast(pl.Int32),
                 outage=(usual >= _BUSY_DAY) & (posts < usual * _OUTAGE_SHARE),
@@ -67,9 +78,14 @@ class Calendar:
         )
         return cls(
             days.select("day", "posts", "number"),
-            periods.select(start.dt.to_string(label).alias("period"), start, note=note),
+            periods.select(PERIODS[period].label.alias("period"), start, note=note),
             int(dated["posts"].sum()) - int(days["posts"].sum()),
+            every,
         )
+
+    def numbered(self, tally: pl.DataFrame) -> pl.DataFrame:
+        """Add the number of each `day`'s `period`; null outside the span."""
+        return tally.join(self.days.select("day", period="number"), on="day", how="left")
 
 
 def _span(dated: pl.DataFrame) -> tuple[date, date]:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numba import njit
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from isogloss.estimate.tally import MOOD_UNIT, MOODS
 from isogloss.stats.sparse import parts
@@ -29,9 +29,24 @@ class Sums:
     sure_authors: Cube  # the sum of squared probabilities: what the authors are worth as a sample
     sure_scored: Cube
 
+    def mood(self, name: str) -> tuple[Cube, Cube]:
+        """Return the mean over authors, and the variance between them."""
+        mean = ratio(getattr(self, name), self.scored)
+        return mean, np.maximum(ratio(getattr(self, f"{name}_squares"), self.scored) - mean**2, 0)
+
+
+def ratio(top: Cube, bottom: Cube) -> Cube:
+    return top / np.maximum(bottom, 1e-12)
+
+
+def with_everyone(chances: csr_array) -> csr_array:
+    """Put the region `all` before the others."""
+    everyone = csr_array(np.ones((chances.shape[0], 1), np.float32))
+    return hstack([everyone, chances], format="csr")
+
 
 def add_up(tally: pl.DataFrame, chances: csr_array, periods: int, topics: int) -> Sums:
-    """`tally` has a numbered `period` in place of `day`; `chances` is (authors, regions)."""
+    """`tally` has a numbered `period`; `chances` is (authors, regions)."""
     cube = np.zeros(((periods + 1) * (topics + 1), chances.shape[1], 9))
     for keys in ([], ["period"], ["topic"], ["period", "topic"]):
         period, topic = (

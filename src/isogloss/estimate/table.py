@@ -2,20 +2,21 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from isogloss.errors import IsoglossError
-from isogloss.estimate import intervals
 from isogloss.estimate.calendar import Calendar
-from isogloss.estimate.sums import Sums, add_up
+from isogloss.estimate.measures import ENDS, NUMBERS, Measuring
+from isogloss.estimate.rows import ALL, WITHHELD, as_rows, empty_periods
+from isogloss.estimate.sums import add_up, with_everyone
 from isogloss.estimate.tally import MOODS
 from isogloss.estimate.withholding import MIN_AUTHORS, too_few, withheld_cells
+from isogloss.places.atlas import Atlas
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.whereabouts import Whereabouts
 
-ALL = "all"
-MEASURES = ("authors", "share", *MOODS)
-NUMBERS = ["posts", *(f"{name}{end}" for name in MEASURES for end in ("", "_low", "_high"))]
+__all__ = ["ALL", "NUMBERS", "by_period", "estimate", "per_resident"]
+
 MAX_CELLS = 10_000_000
 
 # Regions too small to publish are added up in a few pools, as cover for withheld cells.
@@ -23,77 +24,65 @@ _POOLS = 8
 
 
 def estimate(
-    tally: pl.DataFrame, where: Whereabouts, calendar: Calendar, topics: int
+    tally: pl.DataFrame,
+    where: Whereabouts,
+    calendar: Calendar,
+    topics: int,
+    measuring: Measuring | None = None,
 ) -> pl.DataFrame:
     """Return every period and topic of each region that has enough authors to publish, and one
     withheld row for each smaller region that probably has an author."""
     totals = where.chances.sum(axis=0, dtype=np.float64)
     large, small = np.flatnonzero(~too_few(totals)), np.flatnonzero(too_few(totals) & (totals > 0))
-    regions, periods = [ALL, *where.regions.gather(large)], [ALL, *calendar.periods["period"]]
-    if len(regions) * len(periods) * (topics + 1) > MAX_CELLS:
+    regions, periods = pl.Series([ALL, *where.regions.gather(large)]), calendar.periods.height
+    if len(regions) * (periods + 1) * (topics + 1) > MAX_CELLS:
         raise IsoglossError(
-            f"{len(large)} regions, {len(periods) - 1} periods and {topics} topics make over "
+            f"{len(large)} regions, {periods} periods and {topics} topics make over "
             f"{MAX_CELLS:,} cells. Choose a longer --period, fewer --topics, or --since."
         )
-    column = np.zeros(len(totals), np.int64)
-    column[large] = np.arange(len(large))
-    column[small[np.argsort(-totals[small], kind="stable")]] = (
-        len(large) + np.arange(len(small)) % _POOLS
-    )
-    pooled = from_entries(
-        np.arange(len(totals)),
-        column,
-        totals > 0,
-        (len(totals), len(large) + min(len(small), _POOLS)),
-    )
-    everyone = csr_array(np.ones((where.chances.shape[0], 1), np.float32))
-    chances = hstack([everyone, where.chances @ pooled], format="csr")
-    dated = tally.join(calendar.days.select("day", period="number"), on="day", how="left")
-    sums = add_up(_without_lone_moods(dated), chances, len(periods) - 1, topics)
+    chances = with_everyone(where.chances @ _pooling(totals, large, small))
+    doubt = np.zeros(chances.shape[1])
+    doubt[1 : len(regions)] = np.broadcast_to(where.doubt, totals.shape)[large]
+    tally = by_period(tally, calendar)
+    sums = add_up(tally, chances, periods, topics)
+    numbers = (measuring or Measuring()).numbers(sums, doubt, tally)
 
-    notes = pl.Series([None, *calendar.periods["note"]], dtype=pl.String)
-    empty = notes.eq_missing("no_data").to_numpy()[:, None]
-    unlisted = (np.arange(chances.shape[1]) >= len(regions))[:, None, None]
-    withheld = withheld_cells(sums.authors, sums.sure_authors, unlisted, empty)
-    region, period, topic = np.indices(withheld[: len(regions)].shape).reshape(3, -1)
-    table = pl.DataFrame(
-        {
-            "region": pl.Series(regions).gather(region),
-            "period": pl.Series(periods).gather(period),
-            "topic": pl.Series([ALL, *map(str, range(topics))]).gather(topic),
-            **{
-                name: values[: len(region)]
-                for name, values in _numbers(sums, withheld | empty).items()
-            },
-            "note": notes.gather(period).set(
-                pl.Series(withheld.ravel()[: len(region)]), "withheld"
-            ),
-        }
-    )
+    unlisted = (np.arange(len(doubt)) >= len(regions))[:, None, None] | too_few(numbers["authors"])
+    withheld = withheld_cells(sums.authors, sums.sure_authors, unlisted, empty_periods(calendar))
     names = where.regions.gather(small[totals[small] >= 0.5]).rename("region").to_frame()
-    rest = names.with_columns(period=pl.lit(ALL), topic=pl.lit(ALL), note=pl.lit("withheld"))
+    rest = names.with_columns(period=pl.lit(ALL), topic=pl.lit(ALL), note=pl.lit(WITHHELD))
+    table = as_rows(regions, calendar, numbers, sums.scored, withheld)
     return pl.concat([table, rest], how="diagonal")
 
 
-def _without_lone_moods(tally: pl.DataFrame) -> pl.DataFrame:
-    """Leave a few authors' posts that are in no period unscored, or the total less the periods
-    would give their mood."""
+def _pooling(totals: np.ndarray, large: np.ndarray, small: np.ndarray) -> csr_array:
+    """Map regions to columns: one for each large region, and then the pools."""
+    column = np.zeros(len(totals), np.int64)
+    column[large] = np.arange(len(large))
+    by_size = small[np.argsort(-totals[small], kind="stable")]
+    column[by_size] = len(large) + np.arange(len(small)) % _POOLS
+    shape = (len(totals), len(large) + min(len(small), _POOLS))
+    return from_entries(np.arange(len(totals)), column, totals > 0, shape)
+
+
+def by_period(tally: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
+    """Number the tally's periods. If a few authors' posts are in none, leave those unscored, or
+    the total less the periods would give their mood."""
+    tally = calendar.numbered(tally)
     loose = tally["period"].is_null()
     if loose.all() or tally["author"].filter(loose).n_unique() >= MIN_AUTHORS:
         return tally
     return tally.with_columns(pl.col("scored", *MOODS) * ~pl.lit(loose))
 
 
-def _numbers(sums: Sums, blank: np.ndarray) -> dict[str, pl.Series]:
-    measures = {"authors": intervals.authors(sums), "share": intervals.share(sums)}
-    measures |= {mood: intervals.mood(sums, mood) for mood in MOODS}
-    cubes = [sums.posts, *(cube for name in MEASURES for cube in measures[name])]
-    numbers = {}
-    for name, cube in zip(NUMBERS, cubes, strict=True):
-        hidden = blank | too_few(sums.scored) if name.startswith(MOODS) else blank
-        # More digits would let the difference of two large cells show a few authors' mood.
-        digits = 5 if name.startswith("share") else 3
-        numbers[name] = pl.Series(
-            np.where(hidden, np.nan, cube).ravel().round(digits), nan_to_null=True
-        )
-    return numbers
+def per_resident(estimates: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:
+    """Add authors per 100,000 residents, where the region's population is known."""
+    peopled = atlas.regions.filter(pl.col("population") > 0)
+    residents = pl.col("region").replace_strict(
+        peopled["region"], peopled["population"], default=None, return_dtype=pl.Float64
+    )
+    rates = (
+        (pl.col(f"authors{end}") / residents * 100_000).round_sig_figs(4).alias(f"per_100k{end}")
+        for end in ENDS
+    )
+    return estimates.with_columns(rates)

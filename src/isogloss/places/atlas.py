@@ -47,6 +47,11 @@ class Atlas:
         return self.places.filter(kind="region").select("region", "country", *_AREA_COLUMNS)
 
     @cached_property
+    def capitals(self) -> pl.DataFrame:
+        """The `city`, `lat` and `lon` of most first-level regions."""
+        return pl.read_parquet(DATA / "capitals.parquet")
+
+    @cached_property
     def boundaries(self) -> "Outlines":
         from isogloss.places.outlines import Outlines
 

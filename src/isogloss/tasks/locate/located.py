@@ -15,7 +15,10 @@ from isogloss.tasks.locate.explain import support_columns
 from isogloss.tasks.locate.homes import as_points, first_homes
 from isogloss.tasks.locate.locator import Beliefs, Locator
 from isogloss.tasks.locate.problem import Problem, Rows
-from isogloss.tasks.locate.whereabouts import Whereabouts
+from isogloss.tasks.locate.signals.profile import LEAST_CHANCE
+from isogloss.tasks.locate.whereabouts import Audit, Whereabouts
+
+_SAMPLED_AUTHORS = 12_000
 
 
 class Located:
@@ -73,28 +76,53 @@ class Located:
         return found.with_columns(pl.col("informed").fill_null(False))
 
     def whereabouts(self) -> Whereabouts:
-        problem, cells = self.problem, self.problem.cells
-        placed = self.known.drop_nulls("region").join(
-            cells.regions.with_row_index("column"), on="region"
-        )
-        shape = (len(problem.evidence), cells.regions.height)
-        chances = from_entries(placed["row"], placed["column"], 1, shape)
+        placed = self._in_regions(self.known)
+        inferred = self._by_region(self._others(self.known.drop_nulls("region")))
+        return Whereabouts.of(self.problem.cells.regions["region"], placed + inferred)
+
+    def towns(self) -> pl.DataFrame:
+        """Return the `author`, `region`, `lat` and `lon` of those labelled with a town or a point,
+        and the `part` of their presence in the region that is there."""
+        points = self.problem.labels.drop_nulls("point_lat")
+        return points.select("region", author="row", lat="point_lat", lon="point_lon", part=1.0)
+
+    def audit(self, where: Whereabouts) -> Audit:
+        problem, regions = self.problem, self.problem.cells.regions["region"]
+        hinted = problem.named.sum(axis=1) > LEAST_CHANCE
+        rows = self.locator.checked
+        rows = rows[~(hinted[rows] & problem.has_second_opinion(rows))]
+        hinted |= (np.diff(self._allowed.indptr) > 0) | (where.chances[:, [-1]].sum(axis=1) > 0)
+        unlabelled = np.flatnonzero(~(problem.held | hinted))
+        unlabelled = unlabelled[np.argsort(problem.draws[unlabelled])]
+        sample = unlabelled[: _SAMPLED_AUTHORS if len(rows) else 0]
+        guessed = self._by_region(np.concatenate([rows, sample]), blind=True)
+        informed = np.diff(guessed.indptr) > 0
+        rows, chances = rows[informed[rows]], Whereabouts.of(regions, guessed).chances
+        homes = Whereabouts.of(regions, self._in_regions(problem.labels)[rows]).chances.indices
+        return Audit(chances[rows], homes, unlabelled, chances[sample[informed[sample]]])
+
+    def _in_regions(self, homes: pl.DataFrame) -> csr_array:
+        regions = self.problem.cells.regions
+        placed = homes.join(regions.with_row_index("column"), on="region")
+        shape = (len(self.problem.evidence), regions.height)
+        return from_entries(placed["row"], placed["column"], 1, shape)
+
+    def _by_region(self, rows: Rows, *, blind: bool = False) -> csr_array:
+        """Return shape (all rows, regions), empty except for those of `rows` with evidence."""
+        problem, size = self.problem, len(self.problem.evidence)
 
         def by_region(beliefs: Beliefs) -> tuple[Rows, csr_array]:
-            beliefs = self._confined(beliefs)
+            beliefs = beliefs if blind else self._confined(beliefs)
             sparse = thinned(beliefs.chances, problem.draws[beliefs.rows])
             return beliefs.rows, csr_array(
-                scale_rows(sparse, beliefs.informed) @ cells.region_shares
+                scale_rows(sparse, beliefs.informed) @ problem.cells.region_shares
             )
 
-        rest = self._others(placed)
-        if len(rest):
-            rows, parts = zip(*self.locator.apply(rest, by_region), strict=True)
-            order = from_entries(
-                np.concatenate(rows), np.arange(len(rest)), 1, (shape[0], len(rest))
-            )
-            chances = chances + order @ vstack(parts, format="csr")
-        return Whereabouts.of(cells.regions["region"], chances)
+        if not len(rows):
+            return csr_array((size, problem.cells.regions.height), dtype=np.float32)
+        done, parts = zip(*self.locator.apply(rows, by_region, blind=blind), strict=True)
+        order = from_entries(np.concatenate(done), np.arange(len(rows)), 1, (size, len(rows)))
+        return order @ vstack(parts, format="csr")
 
     def summary(self) -> dict[str, Any]:
         """Return how many authors each signal covers, and the accuracy on held-out authors."""

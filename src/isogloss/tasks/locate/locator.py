@@ -57,7 +57,8 @@ class Locator(Protocol):
     ) -> list[T]:
         """Summarise beliefs about the rows, a block at a time and in any order.
 
-        If `blind`, a profile that supplied a row's label is hidden.
+        If `blind`, a profile that supplied a row's label is hidden, and unlabelled rows are scored
+        as the checked ones are.
         """
 
     def to_folder(self) -> ModelFolder:

@@ -1,9 +1,11 @@
 """Each author's probability of being in each region, compact enough for millions of authors."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from isogloss.stats.sparse import from_entries
@@ -17,6 +19,8 @@ ELSEWHERE = "elsewhere"  # outside every region, or all of the user's own areas
 class Whereabouts:
     regions: pl.Series
     chances: csr_array  # (authors, regions); each row sums to 1
+    # The variance of an error that all authors share, in each region's log-odds: (regions,).
+    doubt: NDArray[np.float64] | float = 0.0
 
     @classmethod
     def nowhere(cls, authors: int) -> "Whereabouts":
@@ -36,3 +40,17 @@ class Whereabouts:
         unknown = csr_array((np.diff(chances.indptr) == 0)[:, None].astype(np.float32))
         everyone = hstack([chances @ merged, unknown], format="csr")
         return cls(pl.concat([names, pl.Series([UNKNOWN])]), everyone)
+
+
+@dataclass(frozen=True)
+class Audit:
+    """Authors with and without labels, scored alike and as if none had one.
+
+    Regions are numbered as in `Whereabouts`. Left out are authors with no evidence, and those with
+    a profile or tag that names only a country, since no labelled author stands in for them.
+    """
+
+    audited: csr_array  # (some labelled authors, regions)
+    homes: NDArray[Any]  # their true regions
+    unlabelled: NDArray[np.int64]  # every author without a label, in random order
+    sampled: csr_array  # (the first of those, regions)

@@ -106,8 +106,11 @@ class FusedLocator:
         training = Training(background, homes, weights, problem.handle_homes)
         return Fold(background, {name: s.learn(training) for name, s in signals.items()}, weighing)
 
-    def _blocks(self, rows: Rows, size: int) -> list[tuple[int, Rows]]:
-        by_fold = {number: rows[self._fold_of_row[rows] == number] for number in self._folds}
+    def _blocks(self, rows: Rows, size: int, *, blind: bool = False) -> list[tuple[int, Rows]]:
+        folds = self._fold_of_row[rows]
+        if blind and len(self.checked):
+            folds = np.where(folds == _UNLABELLED, np.arange(len(rows)) % FOLDS, folds)
+        by_fold = {number: rows[folds == number] for number in self._folds}
         return [
             (n, own[at : at + size])
             for n, own in by_fold.items()
@@ -128,7 +131,7 @@ class FusedLocator:
             )
             return summarise(self._folds[number].believe(rows, named, self.signals))
 
-        blocks = self._blocks(rows, _BLOCK_ROWS)
+        blocks = self._blocks(rows, _BLOCK_ROWS, blind=blind)
         return list(track(map_batches(believe, blocks), "Locating", len(blocks)))
 
     def to_folder(self) -> ModelFolder:

@@ -1,0 +1,116 @@
+"""run.json: what made a result, and how far to trust it."""
+
+from importlib.metadata import version
+from typing import Any
+
+import polars as pl
+
+from isogloss.analysis.plan import Plan
+from isogloss.analysis.survey import Survey
+from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.withholding import MIN_AUTHORS
+from isogloss.read import Collection
+from isogloss.tasks.locate import UNTRAINED
+
+RESULT_FORMAT = 1
+_RECORDED_TABLES = ("alerts", "dialects", "capitals", "correlations")
+
+
+def run_record(
+    collection: Collection, found: Survey, plan: Plan, calendar: Calendar
+) -> dict[str, Any]:
+    locating, placing, activity = plan.locating, found.placing, found.activity
+    topics, sample, days = found.topics, plan.sample, calendar.days["day"].cast(pl.String)
+    is_saved = plan.given.get("topic_model")
+    run: dict[str, Any] = {
+        "format_version": RESULT_FORMAT,
+        "isogloss": version("isogloss"),
+        "synthetic": plan.synthetic,
+        "inputs": collection.inputs,
+        "settings": plan.given
+        | {
+            "period": plan.period,
+            "timezone": collection.timezone,
+            "location_rule": plan.location_rule,
+            "shrink": plan.shrink,
+            "topics": plan.finding.topics,
+            "method": locating.method,
+            "signals": list(locating.signals),
+            "recogniser": locating.recogniser,
+            "seed": locating.seed,
+        },
+        "posts": collection.posts.count,
+        "authors": len(found.roster),
+        "counts": "authors" if collection.has_authors else "posts",
+        "ledger": collection.ledger.as_dict(),
+        "dates": {
+            "first": days.first(),
+            "last": days.last(),
+            "undated_posts": activity.filter(pl.col("day").is_null())["posts"].sum(),
+            "stray_posts": calendar.stray_posts,
+        },
+        "locator": placing.summary | {"unknown": int(placing.where.chances[:, [-1]].sum())},
+        "corrections": {
+            "location": placing.skew is not None,
+            "skew": placing.skew and round(placing.skew, 2),
+            "sentiment": sample.moods if sample else 0,
+            "topics": sample.topics.height if sample else 0,
+        },
+        "sentiment": {
+            "model": plan.given.get("sentiment_model", "bundled"),
+            "languages": plan.sentiment.languages,
+            "scored_posts": activity["scored"].sum(),
+        },
+        "topics": {
+            "method": topics and ("model" if is_saved else topics.model.method),
+            "count": len(topics.model.topics) if topics else 0,
+            "assigned_posts": activity.drop_nulls("topic")["posts"].sum(),
+        },
+    }
+    return run | {"cautions": _cautions(run) + _uncorrected_topics(found)}
+
+
+def with_tables(run: dict[str, Any], tables: dict[str, pl.DataFrame]) -> dict[str, Any]:
+    """Add the small tables that have no file of their own."""
+    return run | {name: tables[name].to_dicts() for name in _RECORDED_TABLES if name in tables}
+
+
+def _cautions(run: dict[str, Any]) -> list[str]:
+    """What a reader must know before trusting this run."""
+    dates, unscored = run["dates"], run["posts"] - run["sentiment"]["scored_posts"]
+    by_model = run["settings"]["location_rule"] == "model"
+    cautions = []
+    if run["counts"] == "posts":
+        cautions.append(
+            "The input names no authors, so every figure counts posts rather than people."
+        )
+    if run["authors"] < MIN_AUTHORS:
+        cautions.append(f"There are fewer than {MIN_AUTHORS} authors, so every figure is withheld.")
+    if by_model and not run["locator"]["trained"]:
+        cautions.append(UNTRAINED)
+    if dates["first"] is None:
+        cautions.append("The input has no dates, so there are no figures by period.")
+    if dates["stray_posts"]:
+        cautions.append(
+            f"{dates['stray_posts']:,} posts are dated far from the rest. They count in totals, "
+            "and in no period."
+        )
+    if unscored > run["posts"] / 4:
+        cautions.append(
+            f"Mood leaves out {unscored / run['posts']:.0%} of the posts. The sentiment model "
+            f"knows only these languages: {', '.join(run['sentiment']['languages'])}."
+        )
+    if not run["topics"]["count"]:
+        cautions.append(f"Too few words are used by {MIN_AUTHORS} or more authors to make topics.")
+    return cautions
+
+
+def _uncorrected_topics(found: Survey) -> list[str]:
+    errors = found.measuring.topic_errors
+    if not errors or errors.corrected[1:].all():
+        return []
+    left = ", ".join(str(topic) for topic, done in enumerate(errors.corrected[1:]) if not done)
+    return [
+        f"These topics' shares are not corrected: {left}. The labelled sample has too few posts on "
+        "them, or the model finds too few of those."
+    ]

@@ -1,0 +1,67 @@
+"""Tilt the unlabelled authors' probabilities so that they add up to their estimated spread."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from isogloss.estimate.spread import Floats, estimate_spread
+from isogloss.stats.sparse import from_entries, row_shares, with_values
+from isogloss.tasks.locate.whereabouts import Audit, Whereabouts
+
+_LEAST_AUTHORS = 15  # audited, and unlabelled
+_LEAST_IN_REGION = 5  # audited authors; the regions with fewer are corrected together
+_MOST_REGIONS = 100
+_FITTED_AUTHORS = 40_000
+_UNMEASURED_SKEW = 0.5  # about what was measured on real collections
+_FURTHEST = 3.0  # in log-odds
+
+
+def corrected(where: Whereabouts, audit: Audit) -> tuple[Whereabouts, float | None]:
+    """Return the corrected probabilities and the skew that was found. Without enough audited
+    authors that is None, and the probabilities only gain the doubt that goes with it."""
+    counts = np.bincount(audit.homes, minlength=len(where.regions))
+    largest = np.argsort(-counts, kind="stable")[:_MOST_REGIONS]
+    largest = largest[counts[largest] >= _LEAST_IN_REGION]
+    if min(len(audit.homes), audit.sampled.shape[0]) < _LEAST_AUTHORS or not len(largest):
+        return replace(where, doubt=_UNMEASURED_SKEW**2), None
+    group = np.full(len(counts), len(largest))
+    group[largest] = np.arange(len(largest))
+    grouping = from_entries(np.arange(len(group)), group, 1, (len(group), len(largest) + 1))
+
+    def grouped(chances: csr_array) -> Floats:
+        return np.asarray((chances @ grouping).toarray(), np.float64)
+
+    spread = estimate_spread(grouped(audit.sampled), grouped(audit.audited), group[audit.homes])
+    tilt, unsure = _tilt(grouped(where.chances[audit.unlabelled[:_FITTED_AUTHORS]]), spread.shares)
+    # What authors' separate errors explain is counted with each cell.
+    shared = np.maximum(spread.variances - unsure / len(audit.unlabelled), 0)
+    doubt = np.minimum(shared / (unsure**2 + 1e-12), 1)[group]
+    doubt += (group == len(largest)) * (spread.skew**2 + 1 / (counts + 1))
+    chances = _tilted(where.chances, audit.unlabelled, np.exp(tilt)[group])
+    return Whereabouts(where.regions, chances, doubt), spread.skew
+
+
+def _tilt(chances: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """Return the log-factors that give these mean probabilities, by damped Newton steps, and the
+    mean of p(1 - p) after them."""
+    tilt = np.zeros(len(shares))
+    for _ in range(6):
+        tilted = chances * np.exp(tilt)
+        tilted /= tilted.sum(axis=1, keepdims=True)
+        mean = tilted.mean(axis=0)
+        response = np.diag(mean) - tilted.T @ tilted / len(tilted)
+        # The pull leaves authors whose evidence is plain where it puts them.
+        pull = 0.01 * shares
+        step = np.linalg.solve(response + np.diag(pull), shares - mean - pull * tilt)
+        tilt = np.clip(tilt + np.clip(step, -1, 1), -_FURTHEST, _FURTHEST)
+    return tilt, np.diag(response)
+
+
+def _tilted(chances: csr_array, rows: NDArray[np.int64], factors: Floats) -> csr_array:
+    chosen = np.zeros(chances.shape[0], np.bool_)
+    chosen[rows] = True
+    factor = factors.astype(np.float32)[chances.indices]
+    factor[~np.repeat(chosen, np.diff(chances.indptr))] = 1
+    return row_shares(with_values(chances, chances.data * factor), damping=0)

@@ -1,0 +1,48 @@
+"""The numbers of every cell, as the user asked for them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from isogloss.estimate import intervals
+from isogloss.estimate.intervals import Interval
+from isogloss.estimate.sums import Cube, Sums, ratio
+from isogloss.estimate.tally import MOODS
+from isogloss.estimate.user_sample import MoodErrors, TopicErrors, post_counts
+
+MEASURES = ("authors", "share", *MOODS)
+ENDS = ("", "_low", "_high")
+NUMBERS = ["posts", *(name + end for name in MEASURES for end in ENDS)]
+
+
+@dataclass(frozen=True)
+class Measuring:
+    shrink: bool = False  # whether shares and moods are drawn towards the whole collection's
+    mood_errors: MoodErrors | None = None  # the tally must hold scores made unbiased by these
+    topic_errors: TopicErrors | None = None
+
+    def numbers(self, sums: Sums, doubt: Cube, tally: pl.DataFrame) -> dict[str, Cube]:
+        """Return a cube for each of NUMBERS. `doubt` has a value for each region of the sums."""
+        posts, authors = sums.posts, intervals.authors(sums, doubt[:, None, None])
+        share = intervals.share(sums, self.shrink)
+        if self.topic_errors and sums.posts.shape[2] > 1:
+            lengths = post_counts(tally, sums.posts.shape[1] - 1)
+            share = self.topic_errors.share(share, sums, lengths)
+            authors = _from_share(share, authors, self.topic_errors.corrected)
+            posts = np.maximum(self.topic_errors.posts(sums), authors.value)
+        moods = {name: intervals.mood(sums, name, self.shrink) for name in MOODS}
+        if self.mood_errors:
+            moods = self.mood_errors.widen(moods)
+        ends = [*authors, *share, *(end for mood in moods.values() for end in mood.within(1))]
+        return dict(zip(NUMBERS, [posts, *ends], strict=True))
+
+
+def _from_share(share: Interval, seen: Interval, corrected: np.ndarray) -> Interval:
+    """Count a corrected topic's authors. Which of them the model mistook is left to chance, so
+    their interval is the share's, with the location error of the period's total."""
+    active = Interval(*(end[:, :, :1] for end in seen))
+    part = ratio(active.high - active.value, active.value) / intervals.Z_90
+    scaled = Interval(*(end * active.value for end in share))
+    scaled = scaled.widened((part * scaled.value) ** 2).within(np.inf)
+    return Interval(*np.where(corrected, scaled, seen))

@@ -34,7 +34,7 @@ def test_keywords_places_and_spam_do_not_take_over(posts):
         id="spam" + pl.col("id"),
         text="win a free phone today click the link below #covid19 code " + pl.col("id"),
     )
-    found = isogloss.topics(pl.concat([marked, spam]), topics=len(TOPICS) + 1)
+    found = isogloss.topics(pl.concat([marked, spam]), topics=len(TOPICS))
     assert not {"covid19", "chicago", "the"} & set(" ".join(found.topics["words"]).split())
     assert agreement(found, posts) > 0.95
 

@@ -1,28 +1,32 @@
 """`isogloss.topics`: what a collection talks about."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import polars as pl
 
-from isogloss.errors import IsoglossError
-from isogloss.estimate.withholding import MIN_AUTHORS
+from isogloss.api.topic_tables import tabulate
+from isogloss.errors import check_choice
+from isogloss.estimate.calendar import PERIODS
+from isogloss.methods import Settings
+from isogloss.model_folder import check_replaceable
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.places.atlas import load_atlas
-from isogloss.read import ReadOptions, Source, check_outputs, read_posts
-from isogloss.stats.splits import check_seed
-from isogloss.tasks.topics import MIN_WORDS, check_topic_options, discover_topics
-from isogloss.text.batches import map_tokens
-from isogloss.text.tokens import Tokens
+from isogloss.read import Collection, ReadOptions, Source, check_outputs, read_posts
+from isogloss.tasks.topics import TopicFinding, Topics
+from isogloss.tasks.topics.finding import authors_needed, too_few_words
+from isogloss.tasks.topics.keyword_file import Keywords
+from isogloss.tasks.topics.saving import save_topics
 
-FILES = ("topics.csv", "posts.parquet")
-_SMALL_COLLECTION = 2000  # posts
+FILES = ("topics.csv", "posts.parquet", "periods.csv")
 
 
 class TopicTables(NamedTuple):
-    topics: pl.DataFrame  # `topic`, `words`, `posts`
+    topics: pl.DataFrame  # `topic`, `words`, `name`, `origin`, `posts`, `authors`
     posts: pl.DataFrame  # `id`, `topic`
+    periods: pl.DataFrame  # a row per topic and period; none if the posts have no dates
 
 
 def topics(
@@ -30,43 +34,91 @@ def topics(
     *,
     output: StrPath | None = None,
     topics: int | None = None,
-    method: str = "cooccurrence",
+    method: str | None = None,
+    setting: Settings = None,
+    preset: str | None = None,
+    label_column: str | None = None,
+    keywords: Keywords | None = None,
+    ignore: str | Sequence[str] | None = None,
+    profanity: bool = False,
+    model: StrPath | None = None,
+    save_model: StrPath | None = None,
+    period: str = "week",
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> TopicTables:
-    """Discover topics and give each post one. With `output`, also write both tables there."""
-    check_seed(seed)
-    check_topic_options(topics, method)
-    check_outputs(input, *(Path(output, name) for name in FILES if output))
+    """Find topics, give each post one, and follow them through time.
+
+    `keywords` is a file, or a dict of names and lists. With `output`, also write the tables there.
+    """
+    check_choice("--period", period, PERIODS)
+    for source in (input, keywords):
+        check_outputs(source, *(Path(output, name) for name in FILES if output))
+    if save_model:
+        check_replaceable(save_model)
+    finding = TopicFinding(
+        topics=topics,
+        method=method,
+        setting=setting,
+        model=model,
+        keywords=keywords,
+        preset=preset,
+        ignore=ignore,
+        profanity=profanity,
+        label_column=label_column,
+        seed=seed,
+    )
     with (
         staged_folder(output) if output else nullcontext() as folder,
-        read_posts(input, dates=False, **options) as collection,
+        staged_folder(save_model) if save_model else nullcontext() as model_folder,
+        read_posts(input, extra=finding.columns, **options) as collection,
     ):
-        posts = collection.posts
-        # This output is row-level anyway, so a small collection may use its rarer words.
-        small = posts.count < _SMALL_COLLECTION
-        found = discover_topics(
-            posts,
-            load_atlas(),
-            min_authors=2 if small else MIN_AUTHORS,
-            topics=topics,
-            method=method,
-            seed=seed,
-        )
-        if found is None:
-            raise IsoglossError(
-                f"{posts.count:,} posts share fewer than {MIN_WORDS} words between authors, which "
-                "is too few for topics. Give more posts, by more authors."
-            )
-
-        def assign(batch: pl.DataFrame, tokens: Tokens, _: int) -> pl.DataFrame:
-            return batch.select("id", found.assign(tokens))
-
-        assigned = pl.concat(map_tokens(assign, posts, ["id"], "Assigning topics"))
-        sizes = assigned.group_by("topic").len("posts")
-        words = found.words().join(sizes, on="topic", how="left", maintain_order="left")
-        tables = TopicTables(words.with_columns(pl.col("posts").fill_null(0)), assigned)
+        found = _fit(finding, collection, shared=bool(save_model))
+        tables = TopicTables(*tabulate(found, collection, period))
+        if model_folder:
+            save_topics(found.model, model_folder)
         if folder:
             for name, table in zip(FILES, tables, strict=True):
                 write_table(table, folder / name)
     return tables
+
+
+def train_topics(
+    input: Source,
+    *,
+    output: StrPath,
+    topics: int | None = None,
+    method: str | None = None,
+    setting: Settings = None,
+    preset: str | None = None,
+    label_column: str | None = None,
+    seed: int = 0,
+    **options: Unpack[ReadOptions],
+) -> dict[str, Any]:
+    check_replaceable(output)
+    finding = TopicFinding(
+        topics=topics,
+        method=method,
+        setting=setting,
+        preset=preset,
+        label_column=label_column,
+        seed=seed,
+    )
+    dates = finding.kind.READS_DATES
+    with (
+        staged_folder(output) as folder,
+        read_posts(input, extra=finding.columns, dates=dates, **options) as collection,
+    ):
+        model = _fit(finding, collection, shared=True).model
+        save_topics(model, folder)
+    names = [topic.name for topic in model.topics]
+    return {"method": model.method, "topics": len(names), "names": names}
+
+
+def _fit(finding: TopicFinding, collection: Collection, *, shared: bool) -> Topics:
+    posts = collection.posts
+    needed = authors_needed(posts.count, shared=shared)
+    found = finding.fit(posts, load_atlas(), collection.timezone, min_authors=needed)
+    if found is None:
+        raise too_few_words(posts.count, needed)
+    return found

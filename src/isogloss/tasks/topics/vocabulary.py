@@ -2,96 +2,74 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from isogloss.text.stop_words import stop_words
-from isogloss.text.tokens import HASHTAG, Tokens
+from isogloss.classify.presets import stems
+from isogloss.tasks.topics.lettering import as_if_plain
+from isogloss.tasks.topics.methods.base import Documents
+from isogloss.text.tokens import MENTION, Tokens
 from isogloss.text.word_index import WordIndex
 
-MAX_WORDS = 4000
+Arrays = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    hashes: NDArray[np.uint64]
     words: list[str]  # the commonest spelling of each, in lower case
+    hashes: NDArray[np.uint64]  # (forms,) a word may have several forms
+    columns: NDArray[np.int32]  # (forms,) each form's position in `words`
+    is_place: NDArray[np.bool_]  # (words,) these may help to assign posts, and name no topic
+    stemmed: bool = False
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def counts(self, tokens: Tokens) -> csr_array:
+        """Return how often each text has each word, shape (texts, words)."""
+        return as_if_plain(self._count, tokens)
+
+    def presence(self, tokens: Tokens) -> csr_array:
+        """Return 1 where a text has a word, shape (texts, words)."""
+        return self.counts(tokens).sign()
+
+    def keeping(self, kept: NDArray[np.bool_]) -> "Vocabulary":
+        forms = kept[self.columns]
+        columns = (np.cumsum(kept, dtype=np.int32) - 1)[self.columns[forms]]
+        words = list(compress(self.words, kept))
+        return Vocabulary(words, self.hashes[forms], columns, self.is_place[kept], self.stemmed)
+
+    def without_places(self) -> "Vocabulary":
+        return self.keeping(~self.is_place)
+
+    def documents(self, tokens: Tokens, table: pl.DataFrame | None = None) -> Documents:
+        table = tokens.texts.to_frame("text") if table is None else table
+        return Documents(self.counts(tokens), table, self.is_place)
+
+    def saved(self) -> tuple[dict[str, Any], Arrays]:
+        arrays: Arrays = {"hashes": self.hashes, "columns": self.columns, "is_place": self.is_place}
+        return {"stemmed": self.stemmed, "words": self.words}, arrays
+
+    @classmethod
+    def restored(cls, settings: dict[str, Any], arrays: Arrays) -> "Vocabulary":
+        stored = arrays["hashes"], arrays["columns"], arrays["is_place"]
+        return cls(settings["words"], *stored, settings["stemmed"])
 
     @cached_property
     def _index(self) -> WordIndex:
         return WordIndex(self.hashes)
 
-    def presence(self, tokens: Tokens) -> csr_array:
-        """Return 1 where a text has a word, shape (texts, words)."""
-        columns = self._index.find(tokens.hashes)
-        kept = (columns >= 0) & (tokens.kinds <= HASHTAG)
-        offsets = np.concatenate([[0], np.cumsum(kept)])[tokens.offsets]
+    def _count(self, tokens: Tokens) -> csr_array:
+        tokens = stems(tokens) if self.stemmed else tokens
+        forms = self._index.find(tokens.hashes)
+        kept = (forms >= 0) & (tokens.kinds != MENTION)
+        offsets = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)[tokens.offsets]
         ones = np.ones(offsets[-1], np.float32)
-        matrix = csr_array((ones, columns[kept], offsets), shape=(len(tokens), len(self)))
+        matrix = csr_array((ones, self.columns[forms[kept]], offsets), (len(tokens), len(self)))
         matrix.sum_duplicates()
-        matrix.data[:] = 1
         return matrix
-
-
-def choose_vocabulary(
-    tokens: Tokens, posts: pl.DataFrame, in_place_name: NDArray[np.bool_], min_authors: int
-) -> Vocabulary:
-    """Keep the most widely used words that are not stop words or place names.
-
-    `posts` has each text's `author` and `lang`; `in_place_name` has shape (tokens,).
-    """
-    positions = np.flatnonzero(tokens.kinds <= HASHTAG)
-    rows = tokens.rows[positions]
-    uses = pl.DataFrame(
-        {
-            "position": positions,
-            "hash": tokens.hashes[positions],
-            "author": posts["author"].rank("dense").gather(rows),
-            "lang": posts["lang"].cast(pl.Categorical).gather(rows),
-            "in_place_name": in_place_name[positions],
-        }
-    )
-    words = (
-        uses.group_by("hash")
-        .agg(pl.col("author").n_unique(), pl.col("in_place_name").mean())
-        .filter(pl.col("author") >= min_authors, pl.col("in_place_name") < 0.5)
-        .sort("author", "hash", descending=True)
-        .head(2 * MAX_WORDS)
-    )
-    uses = uses.join(words, on="hash", how="semi", maintain_order="left")
-    words = (
-        words.join(_stop_words_among(uses), on="hash", how="anti", maintain_order="left")
-        .join(_spellings(tokens, uses), on="hash", maintain_order="left")
-        .filter(pl.col("word").str.len_chars() > 1)
-        .head(MAX_WORDS)
-    )
-    return Vocabulary(words["hash"].to_numpy(), words["word"].to_list())
-
-
-def _stop_words_among(uses: pl.DataFrame) -> pl.DataFrame:
-    """Judge a word by the languages it is used in, so that German "die" spares the English word."""
-    by_language = (
-        uses.drop_nulls("lang")
-        .group_by("hash", "lang")
-        .len()
-        .with_columns(
-            pl.col("lang").cast(pl.String), share=pl.col("len") / pl.sum("len").over("hash")
-        )
-    )
-    listed = by_language.join(stop_words(), on=["hash", "lang"], how="semi")
-    mostly = listed.group_by("hash").agg(pl.sum("share")).filter(pl.col("share") > 0.3)
-    # English turns up inside posts of every language.
-    return pl.concat([mostly.select("hash"), stop_words().filter(lang="en").select("hash")])
-
-
-def _spellings(tokens: Tokens, uses: pl.DataFrame) -> pl.DataFrame:
-    some = uses.group_by("hash").head(15)
-    spelled = some.select("hash", word=tokens.spellings(some["position"].to_numpy()))
-    plain = spelled.with_columns(pl.col("word").str.normalize("NFKC").str.to_lowercase())
-    return plain.group_by("hash").agg(pl.col("word").mode().min())

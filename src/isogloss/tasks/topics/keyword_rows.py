@@ -1,0 +1,85 @@
+"""The ways of laying out topics and keywords. Each gives pairs of a name and a cell of keywords."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+Pair = tuple[str, str]
+Row = Sequence[str]
+
+_NAME_HEADER = re.compile(r"(?i)(topic|theme|category|label|subject|name|group)s?([ _]?name)?")
+_WORDS_HEADER = re.compile(
+    r"(?i)(search[ _]?)?(key[ _-]?word|word|term|phrase|hashtag|query)(s|\(s\))?[ _]?(\d*|list)"
+)
+_NAMED = re.compile(r"([^,;\t|:=：]+)[:=：](?!//)(.*)")
+_REMARK = re.compile(r"(#+\s|#+$|//|---|```|sep=.$)")
+_BULLET = re.compile(r"([-*•–]|\d+[.)])\s+")
+_SEPARATORS = "\t;|,"
+
+
+def pairs_in_lines(text: str) -> Iterator[Pair]:
+    """Lines of `name: keywords`, which may run on over further lines; or else a table."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+    tables = [
+        list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+        for separator in _SEPARATORS
+    ]
+    if table := next((rows for rows in tables if _header(rows)), None):
+        return pairs_in_rows(table)
+    lines = [line.strip() for line in text.split("\n")]
+    lines = [line for line in lines if line and not _REMARK.match(line)]
+    if any(_NAMED.match(line) for line in lines):
+        return _named_lines(lines)
+    separator = next((s for s in _SEPARATORS if all(s in line for line in lines)), ",")
+    return pairs_in_rows(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+
+
+def pairs_in_rows(rows: Sequence[Row]) -> Iterator[Pair]:
+    """A table with a column of names, and one or more of keywords."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [row for row in rows if any(row) and not _REMARK.match(row[0])]
+    if not (header := _header(rows)):
+        if all(sum(map(bool, row)) == 1 for row in rows):
+            yield from _named_lines(["".join(row) for row in rows])
+            return
+        # Topics across the top would look just the same as topics down the side.
+        if not all(len(row) == 2 for row in rows) or not any("," in row[1] for row in rows):
+            raise ValueError("a table needs the headers topic and keywords")
+        yield from ((name, words) for name, words in rows)
+        return
+    at, names, columns = header
+    name, width = "", max(n for n, cell in enumerate(rows[at]) if cell) + 1
+    for row in rows[at + 1 :]:
+        if row != rows[at]:
+            if any(row[width:]) and width - 1 not in columns:
+                raise ValueError(f"the row {', '.join(row)} has more cells than the header")
+            # A blank name is a merged cell, and cells past the header are unquoted keywords.
+            name = "".join(row[names : names + 1]) or name
+            yield name, ",".join(cell for n, cell in enumerate(row) if n in columns or n >= width)
+
+
+def _header(rows: Sequence[Row]) -> tuple[int, int, list[int]] | None:
+    """The header's row, its column of names and its columns of keywords."""
+    for at, row in enumerate(rows):
+        names, words = (
+            [n for n, cell in enumerate(row) if pattern.fullmatch(cell.strip())]
+            for pattern in (_NAME_HEADER, _WORDS_HEADER)
+        )
+        if names and words:
+            return at, names[0], words
+    return None
+
+
+def _named_lines(lines: Sequence[str]) -> Iterator[Pair]:
+    name, is_list, is_open = None, False, False
+    for line in lines:
+        bullet = _BULLET.match(line)
+        content = re.sub(r"\s+#\s.*", "", line[bullet.end() :] if bullet else line)
+        if named := _NAMED.match(content):
+            name, content = named[1], named[2].strip()
+            is_list = not content
+        elif name is None or not (bullet or is_list or is_open):
+            raise ValueError(f"the line '{line}' names no topic")
+        is_open = content.endswith((",", "،", ";"))
+        yield name or "", content

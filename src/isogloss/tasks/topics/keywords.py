@@ -1,0 +1,40 @@
+"""Topics that the user defines by lists of words and phrases."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from isogloss.stats.sparse import from_entries
+from isogloss.tasks.topics.methods.base import NO_TOPIC, Ints
+from isogloss.tasks.topics.phrases import Phrases
+from isogloss.tasks.topics.vocabulary import Arrays
+from isogloss.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class KeywordLayer:
+    lists: dict[str, list[str]]  # by the topic's name
+
+    @property
+    def size(self) -> int:
+        return len(self.lists)
+
+    def assign(self, tokens: Tokens) -> Ints:
+        """A post goes to the topic of which it has the most keywords; on a tie, to the first."""
+        topics = np.repeat(np.arange(self.size), [len(words) for words in self.lists.values()])
+        owners = from_entries(np.arange(len(topics)), topics, 1, (len(topics), self.size))
+        found = (self._phrases.presence(tokens) @ owners).toarray()
+        return np.where(found.any(axis=1), found.argmax(axis=1), NO_TOPIC).astype(np.int32)
+
+    def saved(self) -> tuple[dict[str, Any], Arrays]:
+        return {"lists": self.lists}, {}
+
+    @classmethod
+    def restored(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
+        return cls(settings["lists"])
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        return Phrases([phrase for phrases in self.lists.values() for phrase in phrases])

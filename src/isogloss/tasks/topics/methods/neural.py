@@ -1,0 +1,124 @@
+"""CTM (Bianchi, Terragni and Hovy 2021), and SNTM, which adds a head that predicts labels."""
+
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from isogloss.errors import IsoglossError
+from isogloss.nn.device import seeded, to_array, to_tensor
+from isogloss.nn.prodlda import UNLABELLED, Encoder, ProdLda
+from isogloss.nn.sentence_embeddings import SentenceEmbedder
+from isogloss.nn.training import Examples, Schedule, train
+from isogloss.tasks.topics.methods.base import Documents, Floats, TopicMethod, check_positive
+
+MAX_CLASSES = 200
+_SCORED_AT_ONCE = 2048
+
+
+class CombinedTopics(TopicMethod):
+    label_weight = 0.0
+
+    def __init__(
+        self,
+        *,
+        topics: int | None = None,
+        seed: int = 0,
+        embeddings: str = "",
+        cache: bool = True,
+        epochs: int = 40,
+        learning_rate: float = 0.002,
+        batch_size: int = 64,
+        hidden: int = 100,
+        dropout: float = 0.2,
+    ) -> None:
+        super().__init__(topics=topics, seed=seed)
+        check_positive(epochs=epochs, learning_rate=learning_rate, hidden=hidden)
+        if batch_size < 4 or not 0 <= dropout < 1:
+            raise IsoglossError(
+                f"The settings batch_size={batch_size} and dropout={dropout}: out of range. "
+                "Give 4 or more, and from 0 to under 1."
+            )
+        self.embedder = SentenceEmbedder(embeddings, cache=cache)
+        self.schedule = Schedule(learning_rate, epochs, batch_size, mixed_precision=False)
+        self.hidden, self.dropout = hidden, dropout
+
+    def check(self) -> None:
+        self.embedder.load()
+
+    def fit(self, documents: Documents) -> Self:
+        count = self.topic_count(documents)
+        documents = documents.thinned()
+        if len(documents) < 4:
+            raise IsoglossError("Too few distinct posts to train a network. Give more posts.")
+        counts, vectors = documents.counts, to_tensor(self.embedder(documents.table["text"]))
+        labels = to_tensor(self._classes(documents))
+        with seeded(self.seed):
+            sizes = counts.shape[1], vectors.shape[1], count, self.hidden
+            network = ProdLda(*sizes, classes=int(labels.max()) + 1, dropout=self.dropout)
+
+        def loss(batch: Examples) -> Tensor:
+            words = to_tensor(counts[batch].toarray())
+            return network.loss(words, vectors[batch], labels[batch], self.label_weight)
+
+        everything = np.arange(len(documents))
+        train(network, loss, everything, everything[:0], self.schedule, seed=self.seed)
+        self.word_weights = to_array(network.topic_words.softmax(dim=1))
+        self.arrays = {key: to_array(value) for key, value in network.encoder.state_dict().items()}
+        return self
+
+    def scores(self, documents: Documents) -> Floats:
+        """The mean of each post's posterior. Labels never reach the encoder."""
+        encoder = Encoder.from_state({k: to_tensor(v) for k, v in self.arrays.items()})
+        vectors, means = self.embedder(documents.table["text"]), []
+        with torch.no_grad():
+            for start in range(0, len(documents), _SCORED_AT_ONCE):
+                rows = slice(start, start + _SCORED_AT_ONCE)
+                words = to_tensor(documents.counts[rows].toarray())
+                means.append(to_array(encoder(words, to_tensor(vectors[rows]))[0]))
+        return np.concatenate(means)
+
+    def _classes(self, documents: Documents) -> NDArray[np.int64]:
+        labels = documents.table["label"]
+        if not self.READS_LABELS:
+            return np.full(len(labels), UNLABELLED)
+        if labels.drop_nulls().n_unique() > MAX_CLASSES:
+            raise IsoglossError(
+                f"--label-column: has more than the limit of {MAX_CLASSES} classes. "
+                "Name a column of classes."
+            )
+        return (labels.rank("dense").cast(int) - 1).fill_null(UNLABELLED).to_numpy()
+
+
+class SemiSupervisedTopics(CombinedTopics):
+    READS_LABELS = True
+
+    def __init__(
+        self,
+        *,
+        topics: int | None = None,
+        seed: int = 0,
+        embeddings: str = "",
+        cache: bool = True,
+        epochs: int = 40,
+        learning_rate: float = 0.002,
+        batch_size: int = 64,
+        hidden: int = 100,
+        dropout: float = 0.2,
+        label_weight: float = 1.0,
+    ) -> None:
+        super().__init__(
+            topics=topics,
+            seed=seed,
+            embeddings=embeddings,
+            cache=cache,
+            epochs=epochs,
+            learning_rate=learning_rate,
+            batch_size=batch_size,
+            hidden=hidden,
+            dropout=dropout,
+        )
+        check_positive(label_weight=label_weight)
+        self.label_weight = label_weight

@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 import polars as pl
 
-from isogloss.output import StrPath
 from isogloss.text.tokens import Tokens
 
 
@@ -19,7 +18,7 @@ class Scorer(Protocol):
 class TextTask:
     name: str
     classes: tuple[str, ...]  # of the bundled model
-    scorer: Callable[[StrPath | None], Scorer]  # from a model's folder, or None for the bundled
+    scorer: Callable[..., Scorer]  # from --model, or None for the bundled; may take `method`
     own_classes: bool = False  # whether a user's labels may name others
     priors: str = "dev"  # see `TextModel`
     # By method, the settings that suit this task. A preset and the user's own come before them.

@@ -26,6 +26,8 @@ FIGURES = (
     "label_share",
     "depth",
     "sweep",
+    "topic_sweep",
+    "topic_words",
 )
 FILES = ("metrics.csv", *(f"{name}.{kind}" for name in FIGURES for kind in ("csv", "svg")))
 SAVED = "model"  # what --model is called in the tables

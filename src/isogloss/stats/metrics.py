@@ -55,3 +55,11 @@ def area_under_curve(
     """The chance that a row of the class outranks a row outside it. Ties share a rank."""
     inside, outside = (np.bincount(ranks, weights * side) for side in (is_class, ~is_class))
     return float(inside @ (outside.cumsum() - outside / 2) / inside.sum() / outside.sum())
+
+
+def false_discovery_rates(p: NDArray[Any]) -> NDArray[np.float64]:
+    """Benjamini and Hochberg's q for each of a flat array of p-values."""
+    order = np.argsort(-p)
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
+    return q

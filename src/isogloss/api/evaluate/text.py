@@ -15,7 +15,7 @@ from isogloss.compare.text.labels import LabelReader
 from isogloss.compare.text.reading import read_examples
 from isogloss.compare.text.review import draw_sample, score_sheet
 from isogloss.errors import IsoglossError
-from isogloss.methods import Settings
+from isogloss.methods import Settings, method_names
 from isogloss.output import StrPath
 from isogloss.read import ReadOptions, Source, read_posts, read_table
 
@@ -50,8 +50,8 @@ def evaluate_classifiers(
     }
     comparing = _given(fitting, label_column=label_column, split=split, split_column=split_column)
     if sample is not None:
-        refuse(comparing | _given({}, label_map=label_map), "with --sample")
-        return _sample(input, task, model, sample, min_confidence or 0.0, seed, options)
+        refuse(comparing - {"method"} | _given({}, label_map=label_map), "with --sample")
+        return _sample(input, task, model, method, sample, min_confidence or 0.0, seed, options)
     refuse(_given({}, min_confidence=min_confidence), "without --sample")
     reader, encoding = LabelReader(task, label_map), options.get("encoding")
     splitting = Split(split or "author", split_column, seed)
@@ -68,6 +68,7 @@ def _sample(
     input: Source,
     task: TextTask,
     model: StrPath | None,
+    method: str | Sequence[str] | None,
     size: int,
     min_confidence: float,
     seed: int,
@@ -77,7 +78,11 @@ def _sample(
         raise IsoglossError(f"--sample {size}: out of range. Give from 1 to {MAX_SAMPLE:,}.")
     if not 0 <= min_confidence <= 1:
         raise IsoglossError(f"--min-confidence {min_confidence}: out of range. Give from 0 to 1.")
-    name, scorer = SAVED if model else BUNDLED, task.scorer(model)
+    named = method_names(method)
+    if len(named) > 1 or (model and BUNDLED in named):
+        raise IsoglossError("--sample: draws from one model's answers. Name only one.")
+    applied = next((name for name in named if name != BUNDLED), None)
+    name, scorer = SAVED if model else applied or BUNDLED, task.scorer(model, method=applied)
     with read_posts(input, dates=False, **options) as collection:
         return draw_sample(collection.posts, name, scorer, size, min_confidence, seed)
 

@@ -9,6 +9,7 @@ from isogloss.compare.splits import Split
 from isogloss.compare.text.card import card, summarise
 from isogloss.compare.text.columns import readable_twice
 from isogloss.compare.text.entrants import checkpoint_folder, task_model
+from isogloss.compare.text.examples import Examples
 from isogloss.compare.text.labels import LabelReader
 from isogloss.compare.text.reading import read_examples
 from isogloss.errors import IsoglossError
@@ -17,6 +18,9 @@ from isogloss.model_folder import ARRAYS, CARD, SETTINGS, check_replaceable
 from isogloss.output import StrPath, staged_folder
 from isogloss.progress import stage
 from isogloss.read import ReadOptions, Source, check_outputs
+from isogloss.text.tokens import tokenize
+
+_CHECKED_POSTS = 1000
 
 
 def train_classifier(
@@ -46,6 +50,8 @@ def train_classifier(
         examples = examples.with_dev(seed)
         if obstacle := examples.obstacle():
             raise IsoglossError(obstacle)
+        if task.own_classes:
+            _check_language(task, examples)
         with stage("Training"):
             model.fit(examples.training(resumed))
         summary = summarise(task, model, examples)
@@ -53,3 +59,14 @@ def train_classifier(
         saved.settings["languages"] = summary["languages"]
         saved.save(folder, card(task, model, summary))
     return summary
+
+
+def _check_language(task: TextTask, examples: Examples) -> None:
+    """Refuse posts that the task's command would leave blank, whatever the model."""
+    rows = examples.part("train")
+    rows = rows.gather_every(rows.height // _CHECKED_POSTS + 1)
+    if not task.scorer(None).chances(tokenize(rows["text"]), rows["lang"]).to_series().count():
+        raise IsoglossError(
+            f"`isogloss {task.name}` scores none of these posts, because of their language, so a "
+            "model would never be used. Give posts in Arabic script."
+        )

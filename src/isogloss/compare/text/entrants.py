@@ -21,10 +21,12 @@ from isogloss.methods import (
     method_names,
     setting_pairs,
 )
+from isogloss.model_folder import SETTINGS
 from isogloss.output import StrPath
 
 BUNDLED = "bundled"
 MAX_FITS = 64
+_ENCODER = "encoder"
 _SEED = "seed"  # may be swept like a setting, to show the luck of training
 
 
@@ -75,6 +77,15 @@ class Entrants:
             check_choice("--method", name, [*METHODS, BUNDLED])
         if preset is not None:
             check_choice("--preset", preset, PRESETS)
+        self.scorers: dict[str, Scorer] = {}
+        if model and _ENCODER in names and not Path(model, SETTINGS).exists():
+            # As in the task's own command, the two together apply a published classifier.
+            names.remove(_ENCODER)
+            self.scorers[SAVED] = task.scorer(model, method=_ENCODER)
+        elif model:
+            self.scorers[SAVED] = task.scorer(model)
+        if BUNDLED in names:
+            self.scorers[BUNDLED] = task.scorer(None)
         self._defaults = {
             name: default_settings(load_method(name, METHODS), Classifier)
             for name in names
@@ -90,9 +101,6 @@ class Entrants:
         }
         for name in self.fits:
             self.make(name)
-        self.scorers: dict[str, Scorer] = {SAVED: task.scorer(model)} if model else {}
-        if BUNDLED in names:
-            self.scorers[BUNDLED] = task.scorer(None)
 
     def make(self, name: str) -> TextModel:
         method, swept = self.fits[name]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from isogloss.classify.choosing import likeliest
 from isogloss.classify.model import TextModel
 from isogloss.classify.task import TextTask
 from isogloss.parallel import map_batches
@@ -18,12 +19,10 @@ def chances_of(model: TextModel) -> Chances:
     return lambda tokens, _: pl.DataFrame(model.probabilities(tokens), model.classes, orient="row")
 
 
-def likeliest(chances: pl.DataFrame) -> pl.DataFrame:
+def answers(chances: pl.DataFrame) -> pl.DataFrame:
     """Return `answer` and `confidence`, both null where a row was not scored."""
-    table = chances.cast(pl.Float64).to_numpy()
-    confidence = pl.Series(table.max(axis=1), nan_to_null=True)
-    answer = pl.Series(chances.columns).gather(table.argmax(axis=1))
-    return pl.select(answer=pl.when(confidence.is_not_null()).then(answer), confidence=confidence)
+    confidence = chances.max_horizontal().cast(pl.Float64)
+    return pl.select(answer=likeliest(chances), confidence=confidence)
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Marked:
             # Whoever labelled could not say the third sentiment, so neither may the model.
             kept = pl.col(classes) + 1e-12
             chances = chances.select(kept / pl.sum_horizontal(kept))
-        marked = rows.select("author", "label").hstack(likeliest(chances))
+        marked = rows.select("author", "label").hstack(answers(chances))
         answered = marked["answer"].is_not_null()
         marked = marked.filter(answered).with_columns(right=pl.col("answer") == pl.col("label"))
         return cls(marked, classes, chances.filter(answered), rows.height - marked.height)

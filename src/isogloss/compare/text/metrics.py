@@ -67,9 +67,11 @@ class _Measure:
             figures["calibration_error"] = calibration_error(
                 self.confidence, right, weights=weights
             )
-        for number in np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)):
-            own = _BY_CLASS if number in true else _BY_CLASS[:1]
-            figures |= {f"{name}_{self.names[number]}": by_class[name][number] for name in own}
+        for number, name in enumerate(self.names):
+            if counts[:, number].any():
+                figures[f"precision_{name}"] = by_class["precision"][number]
+            if number in true:
+                figures |= {f"{kind}_{name}": by_class[kind][number] for kind in ("recall", "f1")}
         return figures
 
     def _area(self, number: int, weights: NDArray[np.float64]) -> float:

@@ -10,7 +10,7 @@ from isogloss.compare.evaluation import Evaluation, Tables
 from isogloss.compare.sheet import STRATUM
 from isogloss.compare.text.columns import LABEL
 from isogloss.compare.text.labels import LabelReader
-from isogloss.compare.text.marking import Marked, likeliest
+from isogloss.compare.text.marking import Marked, answers
 from isogloss.compare.text.metrics import metrics
 from isogloss.errors import IsoglossError, warn
 from isogloss.posts import Posts
@@ -32,7 +32,7 @@ def draw_sample(
         return rows.filter(pl.col("draw").rank("ordinal").over("answer") <= size)
 
     def sample(batch: pl.DataFrame, tokens: Tokens, _: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-        rows = batch.hstack(likeliest(scorer.chances(tokens, batch["lang"])))
+        rows = batch.hstack(answers(scorer.chances(tokens, batch["lang"])))
         rows = rows.with_columns(draw=draws("review " + batch["id"], seed))
         rows = rows.filter(pl.col("confidence") >= min_confidence)
         return lowest(rows), rows.group_by("answer").len(STRATUM)

@@ -1,0 +1,103 @@
+"""What alerts watch, on scales where chance has a known size. Each author counts once a period."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from isogloss.estimate.tally import MOOD_UNIT
+from isogloss.stats.sparse import from_entries, with_values
+
+Cube = NDArray[np.float64]  # (periods, regions, topics); region 0 is everyone
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Higher is more alarming. NaN is a period with nobody to measure."""
+
+    own: Cube
+    rest: Cube  # of everyone outside the region; 0 for everyone
+    variance: Cube  # of `own` less `rest`, from the sampling of authors
+
+
+class Measurer:
+    def __init__(self, tally: pl.DataFrame, chances: csr_array, periods: int) -> None:
+        """`tally` has a numbered `period`. `chances` is (authors, regions), with 1 in column 0."""
+        self._tally, self._chances, self._periods = tally, chances, periods
+        self._squared = with_values(chances, chances.data**2)
+        self._authors = tally.group_by("period", "author").agg(
+            pl.sum("posts", "scored", "positive", "negative")
+        )
+        self._active = self._crowd(self._authors)
+
+    def volume(self) -> Levels:
+        size, _ = self._active
+        # Half an author keeps the logarithm of an empty period finite.
+        own, rest = np.log(size + 0.5), np.log(_others(size) + 0.5)
+        variance = np.where(size < 1, 1.0, _contrast_variance(*self._active))
+        return _levels(own, rest, variance)
+
+    def gloom(self) -> Levels:
+        """Each author's negative less positive, moved to run from 0 to 1."""
+        rows = self._authors.filter(pl.col("scored") > 0)
+        net = (pl.col("negative") - pl.col("positive")) * MOOD_UNIT / pl.col("scored")
+        return self._means(rows.with_columns(value=(1 + net) / 2), *self._crowd(rows))
+
+    def attention(self, topics: int) -> Levels:
+        """The share of each author's posts on each topic, which does not grow when people merely
+        post more, as the share of authors who touch a topic does."""
+        rows = (
+            self._tally.drop_nulls("topic")
+            .group_by("period", "author", "topic")
+            .agg(on_topic=pl.sum("posts"))
+            .join(self._authors.select("period", "author", "posts"), on=["period", "author"])
+            .with_columns(value=pl.col("on_topic") / pl.col("posts"))
+        )
+        return self._means(rows, *self._active, topics)
+
+    def _crowd(self, rows: pl.DataFrame) -> tuple[Cube, Cube]:
+        present = self._by_cell(rows.with_columns(value=1.0))
+        return self._add(present, self._chances), self._add(present, self._squared)
+
+    def _means(self, rows: pl.DataFrame, size: Cube, squares: Cube, topics: int = 0) -> Levels:
+        values = self._by_cell(rows, topics)
+        total = self._add(values, self._chances)
+        mean, rest = (
+            np.clip(top / np.where(bottom < 1, np.nan, bottom), 0, 1)
+            for top, bottom in ((total, size), (_others(total), _others(size)))
+        )
+        # Authors' means vary less than coin tosses do. A few tosses are added for small regions.
+        tosses = np.nansum(size * mean * (1 - mean), axis=0)
+        shortfall = (total - self._add(values.power(2), self._chances)).sum(axis=0)
+        spread = np.clip(1 - shortfall / (tosses + 2), 0.01, 1)
+        variance = spread / 4 * _contrast_variance(size, squares)
+        return _levels(np.arcsin(np.sqrt(mean)), np.arcsin(np.sqrt(rest)), variance)
+
+    def _by_cell(self, rows: pl.DataFrame, topics: int = 0) -> csr_array:
+        cell = rows["period"] * topics + rows["topic"] if topics else rows["period"]
+        shape = (self._periods * max(topics, 1), self._chances.shape[0])
+        return from_entries(cell, rows["author"], rows["value"].to_numpy(), shape)
+
+    def _add(self, values: csr_array, weights: csr_array) -> Cube:
+        # In single precision, a sum over millions of authors would drift.
+        sums: Cube = (values.astype(np.float64) @ weights).toarray()
+        return sums.reshape(self._periods, -1, weights.shape[1]).swapaxes(1, 2)
+
+
+def _others(sums: Cube) -> Cube:
+    return np.maximum(sums[:, :1] - sums, 0)
+
+
+def _contrast_variance(size: Cube, squares: Cube) -> Cube:
+    """The variance of a region's weighted mean less the others', for authors of variance 1."""
+    everyone, inside, outside = (np.maximum(n, 0.5) for n in (size[:, :1], size, _others(size)))
+    variance = np.maximum(squares - size**2 / everyone, 1e-3) * (everyone / inside / outside) ** 2
+    variance[:, 0] = 1 / everyone[:, 0]
+    return variance
+
+
+def _levels(own: Cube, rest: Cube, variance: Cube) -> Levels:
+    rest[:, 0] = 0
+    return Levels(own, rest, variance)

@@ -15,6 +15,8 @@ from isogloss.places.spacy_mentions import find_mentions_with_spacy
 from isogloss.posts import Posts
 from isogloss.stats.row_sets import RowSets
 from isogloss.stats.sparse import from_entries
+from isogloss.tasks.dialect import DialectScorer
+from isogloss.tasks.locate.dialects import Dialects
 from isogloss.tasks.locate.homes import PLACE, TAG_COLUMNS, geotag_homes, geotags
 from isogloss.tasks.locate.roster import Roster
 from isogloss.text.batches import map_tokens
@@ -41,6 +43,7 @@ class TextCounts:
     rows: NDArray[np.int32]  # the distinct rows that the batch touches
     words: RowSets  # their n-grams
     places: pl.DataFrame  # readings of the places that they mention
+    dialects: Dialects
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Evidence:
     row_of_post: NDArray[np.int32]  # (posts,)
     words: RowSets
     habits: dict[str, Habit]
+    dialects: Dialects
     mentions: csr_array  # (rows, handles) how often each is mentioned
     handles: pl.Series  # (handles,)
     own_handles: csr_array  # (rows, handles)
@@ -98,7 +102,11 @@ class EvidenceCollector:
         mentioned = self.find_mentions(tokens, self.atlas)
         group = groups[mentioned["row"].to_numpy()]
         places = mentioned.with_columns(row=rows[group].astype(np.uint32)).filter(group >= 0)
-        return TextCounts(rows, words, _summed(places))
+        languages = self.posts.table.select("lang").slice(first_post, len(tokens)).collect()["lang"]
+        chances = DialectScorer().chances(tokens, languages)
+        return TextCounts(
+            rows, words, _summed(places), Dialects.count(chances, self.row_of_post[span])
+        )
 
     def finish(self, counts: list[TextCounts]) -> Evidence:
         rows = np.concatenate([part.rows for part in counts])
@@ -117,6 +125,7 @@ class EvidenceCollector:
             row_of_post=self.row_of_post,
             words=RowSets.stack([part.words for part in counts]).unite(rows, self.size),
             habits={name: self._habit(value) for name, value in HABITS.items()},
+            dialects=Dialects.merge(part.dialects for part in counts),
             mentions=mentions,
             handles=handles,
             own_handles=own_handles,

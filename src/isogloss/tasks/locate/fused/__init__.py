@@ -18,6 +18,7 @@ from isogloss.tasks.locate.locator import SIGNALS, Beliefs
 from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem, Rows
 from isogloss.tasks.locate.signals import Fixed, Signal, Training
 from isogloss.tasks.locate.signals.clues import Background
+from isogloss.tasks.locate.signals.dialect import DialectCountries
 from isogloss.tasks.locate.signals.graph import MentionGraph
 from isogloss.tasks.locate.signals.habits import Habits, HabitScorer
 from isogloss.tasks.locate.signals.places import PlaceMentions
@@ -81,8 +82,9 @@ class FusedLocator:
         if self.trained and "text" in self.signals:
             zones = Zones.among(cells, problem.shareable_cells if self.shareable else labelled)
             signals["text"] = Text(problem, zones, least)
-        if self.trained and "dialect" in self.signals:
-            signals["dialect"] = Habits(problem, least)
+        if "dialect" in self.signals:
+            learned = Habits(problem, least) if self.trained else None
+            signals["dialect"] = learned or Fixed(DialectCountries(problem))
         return signals
 
     def _live_signals(self, names: Collection[str]) -> dict[str, Signal]:

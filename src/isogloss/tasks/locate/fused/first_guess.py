@@ -9,7 +9,7 @@ from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.signals.clues import Background, Clue, Leaning, Votes
 
 Weights = dict[str, float]
-BUILT_IN: Weights = {"votes": 1.0}
+BUILT_IN: Weights = {"votes": 1.0, "dialect": 1.0}
 
 _LEAST = -25  # log-odds against the best cell; below this, float32 arithmetic slows or underflows
 _PULL = 10  # rows' worth, towards the built-in weights
@@ -37,7 +37,7 @@ def first_guess(clues: list[Clue], background: Background, rows: int, weights: W
     """Return probabilities, shape (rows, cells)."""
     scores = np.tile(np.log(background.prior), (rows, 1))
     for name, term in _terms(clues, background, rows).items():
-        term *= weights.get(name, 0)
+        term *= (BUILT_IN | weights).get(name, 0)
         scores += term
     scores -= scores.max(axis=1, keepdims=True)
     return softmax(np.maximum(scores, _LEAST, out=scores))

@@ -14,6 +14,7 @@ from isogloss.tasks.locate.evidence import Habit
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Training
 from isogloss.tasks.locate.signals.clues import Clue, Leaning
+from isogloss.tasks.locate.signals.dialect import DialectCountries
 
 _REACH_KM = 500  # languages and time zones span wide areas
 _IMAGINED_AUTHORS = 3
@@ -23,6 +24,7 @@ _IMAGINED_AUTHORS = 3
 class HabitScorer:
     habits: dict[str, Habit]
     ratios: dict[str, Floats]  # (values, cells); 0 for a value that too few authors have
+    dialects: DialectCountries
 
     def clues(self, rows: Rows) -> list[Clue]:
         clues: list[Clue] = []
@@ -31,7 +33,7 @@ class HabitScorer:
             # An author's posts are far from independent, so their sum grows as a square root.
             damped = scale_rows(counts, 1 / np.sqrt(counts.sum(axis=1).clip(1)))
             clues.append(Leaning(name, times_dense(damped, ratios), np.arange(ratios.shape[1])))
-        return clues
+        return clues + self.dialects.clues(rows)
 
     def stored(self, cells: Rows) -> dict[str, NDArray[Any]]:
         stored: dict[str, NDArray[Any]] = {}
@@ -48,13 +50,14 @@ class HabitScorer:
         for name, habit in problem.evidence.habits.items():
             same = draws(habit.values, 0)[:, None] == stored[f"{name}_keys"]
             ratios[name] = same @ stored[name][:, nearest]
-        return cls(problem.evidence.habits, ratios)
+        return cls(problem.evidence.habits, ratios, DialectCountries(problem))
 
 
 class Habits:
     def __init__(self, problem: Problem, min_authors: int) -> None:
         self.habits, self.min_authors = problem.evidence.habits, min_authors
         self.shares = {name: csr_array(row_shares(h.counts).T) for name, h in self.habits.items()}
+        self.dialects = DialectCountries(problem)
         self.around = np.exp(-np.minimum(problem.cells.distances / _REACH_KM, 30))
 
     def learn(self, training: Training) -> HabitScorer:
@@ -65,4 +68,4 @@ class Habits:
             expected = users / (users.sum() + 1e-9) * near.sum(axis=0)
             lift = np.log((near + _IMAGINED_AUTHORS) / (expected + _IMAGINED_AUTHORS))
             ratios[name] = np.asarray(lift * (users >= self.min_authors), np.float32)
-        return HabitScorer(self.habits, ratios)
+        return HabitScorer(self.habits, ratios, self.dialects)

@@ -53,13 +53,36 @@ def test_the_seed_alone_decides_and_the_callers_generator_is_untouched():
     assert torch.get_rng_state().equal(before)
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+@pytest.mark.parametrize("stop", [15, 17, 19])
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch, stop):
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     checkpoint = tmp_path / "run.safetensors"
-    # An epoch measures four batches and the held-out rows, so this stops inside the fourth.
+    schedule, lengths = replace(SCHEDULE, warmup=0.2, max_gradient=1), np.arange(60) % 7
+    options = {"checkpoint": checkpoint, "lengths": lengths}
+    # An epoch measures four batches and the held-out rows, so these stop in the fourth of eight.
     with pytest.raises(KeyboardInterrupt):
-        fit(SCHEDULE, steps=iter(range(17)), checkpoint=checkpoint)
-    assert fit(SCHEDULE, steps=iter(range(25)), checkpoint=checkpoint)[1] == fit(SCHEDULE)[1]
+        fit(schedule, steps=iter(range(stop)), **options)
+    resumed = fit(schedule, steps=iter(range(40 - stop)), **options)
+    assert resumed[1] == fit(schedule, lengths=lengths)[1]
+
+
+def test_a_warmup_makes_a_slanted_triangle():
+    schedule = Schedule(1.0, epochs=10, warmup=0.2)
+    assert [schedule.rate_at(at) for at in (1, 2, 8, 10)] == pytest.approx([0.5, 1, 0.25, 0])
+
+
+def test_each_part_moves_at_its_share_of_the_rate():
+    parts = torch.nn.ModuleList(torch.nn.Linear(1, 1, bias=False) for _ in range(2))
+    before = [part.weight.item() for part in parts]
+    shares = list(zip(parts, [1, 0.25], strict=True))
+
+    def loss(_):
+        return sum(part.weight.sum() for part in parts)
+
+    train(parts, loss, EXAMPLES, HELD_OUT[:0], Schedule(0.1, 1), seed=0, rate_shares=shares)
+    # Adam's first step is as long as the rate.
+    moved = [start - part.weight.item() for start, part in zip(before, parts, strict=True)]
+    assert moved == pytest.approx([0.1, 0.025], abs=1e-6)
 
 
 def test_a_damaged_checkpoint_and_a_diverging_loss_are_named(tmp_path):

@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from isogloss.errors import IsoglossError
+from isogloss.nn.device import random_state
 from isogloss.output import staged_file
 
 
@@ -18,6 +19,8 @@ class Run:
     network: nn.Module
     optimiser: torch.optim.Optimizer
     epoch: int = 0  # how many are done
+    batch: int = 0  # how many of the next epoch's are done
+    random: Tensor | None = None  # the generator's state when the restored checkpoint was saved
     best_epoch: int = 0
     best_loss: float = math.inf
     best_weights: dict[str, Tensor] = field(default_factory=dict)
@@ -26,18 +29,33 @@ class Run:
         """Keep the present weights if their held-out loss is the lowest yet, by the tolerance."""
         if loss < self.best_loss - tolerance:
             self.best_epoch, self.best_loss = self.epoch, loss
-            self.best_weights = {n: w.clone() for n, w in self.network.state_dict().items()}
+            self.best_weights = {n: w.clone() for n, w in self._weights().items()}
+
+    def take(self, weights: dict[str, Tensor]) -> None:
+        self.network.load_state_dict(self._frozen() | weights)
+
+    def _frozen(self) -> dict[str, Tensor]:
+        named = self.network.named_parameters(remove_duplicate=False)
+        return {name: weight for name, weight in named if not weight.requires_grad}
+
+    def _weights(self) -> dict[str, Tensor]:
+        """Frozen weights are left out: in a pretrained network they are most of the file."""
+        frozen = self._frozen()
+        return {n: w for n, w in self.network.state_dict().items() if n not in frozen}
 
     def save(self, path: Path) -> None:
-        counters = torch.tensor([self.epoch, self.best_epoch, self.best_loss], dtype=torch.float64)
+        counters = [self.epoch, self.batch, self.best_epoch, self.best_loss]
         groups = {
-            "run": {"counters": counters},
-            "latest": self.network.state_dict(),
+            "run": {
+                "counters": torch.tensor(counters, dtype=torch.float64),
+                "random": random_state(),
+            },
+            "latest": self._weights(),
             "best": self.best_weights,
             **self.optimiser.state_dict()["state"],  # by the number of each parameter
         }
         tensors = {
-            f"{group}/{name}": tensor.contiguous()
+            f"{group}/{name}": tensor.contiguous().clone()  # tied weights may not share memory
             for group, named in groups.items()
             for name, tensor in named.items()
         }
@@ -50,9 +68,10 @@ class Run:
             for key, tensor in load_file(path).items():
                 group, _, name = key.partition("/")
                 groups.setdefault(group, {})[name] = tensor
-            epoch, best_epoch, self.best_loss = groups["run"]["counters"].tolist()
-            self.network.load_state_dict(groups["latest"])
-        except (KeyError, RuntimeError, SafetensorError) as error:
+            epoch, batch, best_epoch, self.best_loss = groups["run"]["counters"].tolist()
+            self.batch, self.random = int(batch), groups["run"]["random"]
+            self.take(groups["latest"])
+        except (KeyError, ValueError, RuntimeError, SafetensorError) as error:
             raise IsoglossError(
                 f"{path}: not a checkpoint of this network. Remove it to train from the start."
             ) from error

@@ -22,6 +22,20 @@ def has_fast_bfloat16() -> bool:
     return bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
 
 
+def precision(mixed: bool) -> torch.autocast:
+    """Inside the block, multiply in bfloat16 if that is wished for and the hardware has it."""
+    return torch.autocast(best_device().type, torch.bfloat16, enabled=mixed and has_fast_bfloat16())
+
+
+def random_state() -> torch.Tensor:
+    """The state of the generator that dropout draws from."""
+    return torch.cuda.get_rng_state() if best_device().type == "cuda" else torch.get_rng_state()
+
+
+def set_random_state(state: torch.Tensor) -> None:
+    (torch.cuda.set_rng_state if best_device().type == "cuda" else torch.set_rng_state)(state)
+
+
 def to_tensor(array: NDArray[Any]) -> torch.Tensor:
     return torch.tensor(np.ascontiguousarray(array), device=best_device())
 

@@ -1,0 +1,1 @@
+"""Neural methods of classifying text. All need torch."""

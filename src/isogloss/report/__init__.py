@@ -9,7 +9,7 @@ from markupsafe import Markup
 from isogloss.estimate.results import Results
 from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.places.atlas import Atlas
-from isogloss.report.claims import percent
+from isogloss.report.claims import percent, ranged
 from isogloss.report.findings import findings
 from isogloss.report.geojson import regions_geojson
 from isogloss.report.names import Names, shown, written_date
@@ -33,6 +33,7 @@ def render_report(results: Results, atlas: Atlas) -> str:
     jinja.filters |= {
         "number": "{:,.0f}".format,
         "percent": percent,
+        "ranged": ranged,
         "shown": shown,
         "date": written_date,
         "json": as_json,

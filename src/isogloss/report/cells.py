@@ -33,7 +33,9 @@ class Axes:
 
 
 def number_columns(estimates: pl.DataFrame) -> list[str]:
-    measures = [name for name in _MEASURES if name in estimates.columns]
+    """Return the columns of each measure that has a published figure, with `authors` first."""
+    present = [name for name in _MEASURES[1:] if name in estimates.columns]
+    measures = ["authors", *(name for name in present if estimates[name].count())]
     return [name + end for name in measures for end in ("", "_low", "_high")]
 
 

@@ -20,7 +20,7 @@ _LEAST_MOOD_CHANGE = 0.03
 
 
 def alerts(results: Results, names: Names) -> Markup | None:
-    """Tell the clearest alerts of different kinds. Of equally clear ones, the largest goes first."""
+    """Tell the clearest alerts of different kinds. Among equals, the largest goes first."""
     if results.alerts is None or results.alerts.is_empty():
         return None
     sizes = results.estimates.select("region", "period", "topic", "authors")

@@ -33,9 +33,10 @@ def leaders(cells: pl.DataFrame, measure: str) -> tuple[list[Row], bool]:
 
 
 def outliers(cells: pl.DataFrame, overall: pl.DataFrame, measure: str) -> pl.DataFrame:
-    """Return the cells that differ from their topic's `overall` figure, the clearest first.
+    """Return the cells that differ from their topic's `overall` figure.
 
-    Bonferroni's correction allows for every cell that was looked at.
+    Bonferroni's correction allows for every cell that was looked at. The difference that concerns
+    the most people comes first.
     """
     # The arm of the interval that faces the overall figure; Wilson's intervals are lopsided.
     value, gap = pl.col(measure), pl.col(measure) - pl.col("overall")
@@ -50,7 +51,7 @@ def outliers(cells: pl.DataFrame, overall: pl.DataFrame, measure: str) -> pl.Dat
     )
     looks = max(cells.height, 1)
     bar = NormalDist().inv_cdf(1 - FALSE_DISCOVERIES / 2 / looks)
-    return tested.filter(pl.col("z") > bar).sort("z", "region", descending=[True, False])
+    return tested.filter(pl.col("z") > bar).sort(-gap.abs() * pl.col("authors"), "region")
 
 
 def percent(rate: float | None) -> str:

@@ -6,11 +6,13 @@ from markupsafe import Markup
 from isogloss.estimate.results import Results
 from isogloss.estimate.table import ALL
 from isogloss.report import changes
-from isogloss.report.claims import leaders, listed, named, outliers, percent, ranged
+from isogloss.report.claims import Row, leaders, listed, named, outliers, percent, ranged
 from isogloss.report.names import DIALECTS, NOT_PLACES, Names
+from isogloss.tasks.locate.whereabouts import UNKNOWN
 
 _LEAST_MOOD_GAP = 0.04
 _LEAST_TOPIC_RATIO = 1.5
+_MANY = 0.1
 
 
 def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
@@ -18,12 +20,13 @@ def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
     totals = results.estimates.drop_nulls("authors").filter(period=ALL)
     overall = totals.filter(region=ALL)
     places = totals.filter(~pl.col("region").is_in(list(NOT_PLACES)), pl.col("authors") > 0)
-    people = results.run["counts"]
+    regions = places.filter(topic=ALL)
+    people, everyone = results.run["counts"], results.run["authors"]
     subjects = {
         "Alerts": [changes.alerts(results, names)],
-        "Places": [_largest(places.filter(topic=ALL), names, people, results.run["authors"])],
+        "Places": [_largest(regions, names, people, everyone), _unplaced(totals, everyone)],
         "Topics": [_topics(overall, names, people), _local_topic(places, overall, names, people)],
-        "Mood": [_mood(overall), _local_mood(places.filter(topic=ALL), overall, names)],
+        "Mood": [_mood(overall), _local_mood(regions, overall, names)],
         "Over time": [changes.volume(results, names), changes.mood(results, names)],
         "Comparison": [changes.outside(results, names)],
         "Dialects": [_dialects(results.dialects)],
@@ -34,19 +37,25 @@ def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
 
 
 def _largest(places: pl.DataFrame, names: Names, people: str, everyone: int) -> Markup:
+    def each(rows: list[Row]) -> Markup:
+        shares = [ranged(row, "authors", everyone) for row in rows]
+        where = [named(names.regions[row["region"]]) for row in rows]
+        return listed([name + " with " + share for name, share in zip(where, shares, strict=True)])
+
     top, is_clear = leaders(places, "authors")
     if not top:
         return Markup("No region has enough located {} to publish.").format(people)
-    where = [named(names.regions[row["region"]]) for row in top]
-    shares = [ranged(row, "authors", everyone) for row in top]
-    if len(top) == 1:
-        return Markup("{} has the most {}, at {}.").format(where[0], people, shares[0])
-    each = listed([name + " with " + share for name, share in zip(where, shares, strict=True)])
-    if is_clear:
-        return Markup("The most {} are in {}.").format(people, each)
-    return Markup("No region clearly has the most {}. Among the largest are {}.").format(
-        people, each
-    )
+    if not is_clear:
+        return Markup("No region clearly leads. Among the largest are {}.").format(each(top))
+    rest = places.filter(~pl.col("region").is_in([row["region"] for row in top]))
+    next_up, is_next = leaders(rest, "authors")
+    then = ", ahead of " + each(next_up) if next_up and is_next and len(top) == 1 else ""
+    return Markup("The most {} are in {}{}.").format(people, each(top), then)
+
+
+def _unplaced(totals: pl.DataFrame, everyone: int) -> str | None:
+    share = float(totals.filter(region=UNKNOWN, topic=ALL)["authors"].sum()) / everyone
+    return f"For {percent(share)} there is no evidence of place." if share >= _MANY else None
 
 
 def _topics(overall: pl.DataFrame, names: Names, people: str) -> Markup | None:

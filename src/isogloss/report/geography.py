@@ -18,6 +18,7 @@ LAND_PATH = Path(__file__).parent / "land.parquet"
 _DETAIL = 900  # steps across a view
 _REGION_BYTES = 1_400_000
 _LAND_BYTES = 600_000
+_ANTARCTIC = -60
 _LAND_STEP = 0.01  # degrees; the coasts are drawn no finer
 
 
@@ -34,6 +35,7 @@ def geography(regions: pl.DataFrame, atlas: Atlas) -> dict[str, Any] | None:
     shapes[is_place.to_numpy()] = atlas.outlines(regions["region"].filter(is_place).to_list())
     views = map_views(regions.filter(is_shown), shapes[is_shown.to_numpy()], atlas)
     land = shapely.from_wkb(pl.read_parquet(LAND_PATH)["wkb"].to_numpy())
+    land = land[shapely.bounds(land)[:, 3] > _ANTARCTIC]
     coasts = _within(_LAND_BYTES, land, np.maximum(_steps(land, views), _LAND_STEP))
     return {
         "views": views,

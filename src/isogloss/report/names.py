@@ -24,7 +24,9 @@ DIALECTS = {
     "IRQ": "Iraqi",
     "MGH": "Maghrebi",
 }
-_SHORT = {"US": "US", "GB": "UK"}
+_SHORT = {"US": "US", "GB": "UK", "AE": "UAE"}
+_AT_HOME = 0.8
+_ARABIC = re.compile("[\u0600-\u06ff]")
 # SVG cannot hold control characters, and a stray override would reverse the text that follows.
 _UNPRINTABLE = re.compile("[\x00-\x1f\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 
@@ -66,15 +68,19 @@ class Names:
 
 
 def _regions(estimates: pl.DataFrame, atlas: Atlas) -> dict[str, str]:
-    """Add the country, unless every published region is in that one."""
+    """Add the country, unless it is the one that holds most of the located authors."""
     countries = atlas.countries.select("country", country_name="name")
     regions = atlas.regions.join(countries, on="country", how="left")
-    published = regions.join(estimates.drop_nulls("authors"), on="region", how="semi")
-    name, country = pl.col("name"), pl.col("country")
-    home = published["country"][0] if published["country"].n_unique() == 1 else None
+    name, country, authors = pl.col("name"), pl.col("country"), pl.col("authors")
+    home = (
+        regions.join(estimates.filter(period=ALL, topic=ALL), on="region")
+        .group_by("country")
+        .agg(authors.sum())
+        .filter(authors > _AT_HOME * authors.sum())["country"]
+    )
     suffix = country.replace_strict(_SHORT, default=pl.col("country_name"))
     full = (
-        pl.when((name == suffix) | country.eq_missing(home))
+        pl.when(name.str.contains(suffix, literal=True) | country.is_in(home.to_list()))
         .then(name)
         .otherwise(pl.concat_str(name, suffix, separator=", ", ignore_nulls=True))
     )
@@ -84,7 +90,8 @@ def _regions(estimates: pl.DataFrame, atlas: Atlas) -> dict[str, str]:
 
 
 def _topics(topics: pl.DataFrame) -> dict[str, str]:
-    return {ALL: "All topics"} | {
-        str(row["topic"]): shown(row.get("name") or ", ".join(row["words"].split()[:3]), 60)
-        for row in topics.iter_rows(named=True)
-    }
+    def name(row: dict[str, str]) -> str:
+        text = shown(row.get("name") or ", ".join(row["words"].split()[:3]), 60)
+        return text.replace(", ", "، ") if _ARABIC.match(text) else text
+
+    return {ALL: "All topics"} | {str(row["topic"]): name(row) for row in topics.to_dicts()}

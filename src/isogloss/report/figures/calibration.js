@@ -2,8 +2,8 @@ function drawCalibration(id) {
   const axis = { domain: [0, 1], tickFormat: ".0%", ticks: 5, grid: true, labelArrow: "none" };
   const at = { x: "confidence", y: "accuracy" };
   const plot = Plot.plot({
-    width: Math.min(widthOf(id), 420),
-    height: 230,
+    width: Math.min(widthOf(id), 460),
+    height: 290,
     marginBottom: 36,
     marginTop: 26,
     style: PLOT_STYLE,

@@ -31,7 +31,7 @@ function layOut(words, width) {
   words.forEach(([text, weight], rank) => {
     const boldness = rank < 4 ? 600 : 400;
     const size = Math.round(Math.min(scale(weight), 30 - 1.1 * Math.min(rank, 14), (9.5 * width) / textWidth(text, 10, boldness)));
-    const [across, up] = [textWidth(text, size, boldness) / 2 + 2.5, size * (isolated(text) === text ? 0.56 : 0.68)];
+    const [across, up] = [textWidth(text, size, boldness) / 2 + 2.5, size * (isRightToLeft(text) ? 0.68 : 0.56)];
     for (let turn = 0; turn < 160; turn += 0.1) {
       const [x, y] = [(Math.cos(turn) * turn * width) / 280, (Math.sin(turn) * turn * CLOUD_HEIGHT) / 280].map(Math.round);
       const isInside = Math.abs(x) + across <= width / 2 && Math.abs(y) + up <= CLOUD_HEIGHT / 2;

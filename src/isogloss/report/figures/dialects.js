@@ -5,13 +5,9 @@ function drawDialects(id) {
   const { names, shares } = data.dialects;
   const colour = d3.scaleOrdinal(d3.range(names.length), DIALECT_COLOURS);
   const byRegion = d3.group(shares.flat(), (share) => share.region);
-  const subtitle = `${scope("region")} · Among ${data.people} ${data.people === "authors" ? "who write " : ""}in Arabic`;
   const [rows, more] = firstFew(id, [...byRegion.keys()], 12, (region) => region === chosen.region);
-  const caption = { title: "Dialect shares", subtitle };
-  if (!byRegion.has(chosen.region)) return showFigure(id, { ...caption, plot: `Withheld: too few ${data.people} here are in Arabic.` });
-  const own = byRegion.get(chosen.region);
-  const cells = own.map((share) => tableRow(false, element("td", {}, names[share.dialect]), numberCell("share", share)));
-  byId("dialect-numbers").replaceChildren(table([regionName(chosen.region), ["Share (90% interval)", "n"]], cells));
+  const own = byRegion.get(chosen.region)?.map((share) => tableRow(false, element("td", {}, names[share.dialect]), numberCell("share", share)));
+  byId("dialect-numbers").replaceChildren(own ? table([regionName(chosen.region), ["Share", "n"]], own) : nothing(`${regionName(chosen.region)} has too little Arabic to publish.`));
 
   const width = widthOf(id);
   const name = (region) => regions[region].name;
@@ -39,5 +35,6 @@ function drawDialects(id) {
   });
   const hasGap = rows.some((region) => d3.sum(byRegion.get(region), (share) => share.value) < 0.99);
   const entries = [...names.map((label, i) => ({ label, fill: colour(i) })), ...stateEntries(id, hasGap ? [{ state: "withheld" }] : [])];
-  showFigure(id, { ...caption, subtitle: subtitle.replace(/^.*? · /, "By region · "), plot, key: keyOf(width, entries), after: [more] });
+  const subtitle = `Among ${data.people === "authors" ? "authors who write" : "posts"} in Arabic · All topics · All periods`;
+  showFigure(id, { title: "Dialect shares, by region", subtitle, plot, key: keyOf(width, entries), after: [more] });
 }

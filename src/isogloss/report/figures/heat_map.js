@@ -11,7 +11,7 @@ function drawHeatMap(id, measure) {
   const name = (row) => regions[rows[row]].name;
   const marginLeft = nameMargin(rows.map((_, row) => name(row)), width);
   const colour = colourScale(measure, tiles.map((tile) => tile.value));
-  const inset = (width - marginLeft) / periods.length > 8 ? 0.5 : 0;
+  const inset = (width - marginLeft) / charted.length > 8 ? 0.5 : 0;
   const at = { x1: (tile) => tile.index - 0.5, x2: (tile) => tile.index + 0.5, y: (tile) => rows.indexOf(tile.region) };
   const flagged = data.alerts.filter((alert) => rows.includes(alert.region) && alert.topic === topic && (alert.kind === "mood_drop") === isMood(measure));
   const plot = Plot.plot({
@@ -23,7 +23,7 @@ function drawHeatMap(id, measure) {
     marginBottom: 36,
     style: PLOT_STYLE,
     color: { type: "identity" },
-    x: periodAxis(periods, data.unit, width - marginLeft),
+    x: periodAxis(charted, data.unit, width - marginLeft),
     y: { type: "band", domain: d3.range(rows.length), padding: 0.08 },
     marks: [
       () => patterns(id),

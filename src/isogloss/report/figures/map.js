@@ -8,7 +8,7 @@ function drawMap(id) {
   const { width, height, land, shapes } = project(widthOf(id));
   const areas = shapes.map((shape) => ({ ...shape, ...measured(measure, shape.index, period, topic) }));
   // One scale serves every period, so that moving the slider compares like with like.
-  const scaled = period ? places.flatMap((place) => series(measure, place.index, topic)) : areas;
+  const scaled = period ? places.flatMap((place) => series(measure, place.index, topic, periods)) : areas;
   const colour = colourScale(measure, scaled.map((found) => found.value));
   const seen = areas.filter((area) => area.isSeen);
 
@@ -16,12 +16,11 @@ function drawMap(id) {
   plot.append(() => patterns(id));
   plot.append("path").attr("d", land).attr("fill", LAND).attr("stroke", "#d3d0c8").attr("stroke-width", 0.5);
   const drawn = d3.sort(seen, (area) => area.index === chosen.region, (area) => area.isDot, (area) => area.state === "zero");
-  const isPale = (area) => area.state !== "value";
   plot.append("g").selectAll().data(drawn).join("path")
     .attr("d", (area) => area.path)
     .attr("data-state", (area) => area.state)
-    .attr("fill", (area) => (isPale(area) ? stateFill(id, area.state) : colour(area.value)))
-    .attr("stroke", (area) => (area.index === chosen.region ? "#000" : area.isDot || area.state === "zero" ? SOFT : isPale(area) ? LINE : "#fff"))
+    .attr("fill", (area) => (area.state === "value" ? colour(area.value) : stateFill(id, area.state)))
+    .attr("stroke", (area) => (area.index === chosen.region ? "#000" : outlineColour(area)))
     .attr("stroke-width", (area) => (area.index === chosen.region ? 1.8 : 0.5))
     .attr("cursor", (area) => (area.published ? "pointer" : null))
     .on("click", (_, area) => area.published && choose({ region: area.index === chosen.region ? 0 : area.index }))
@@ -35,6 +34,11 @@ function drawMap(id) {
   );
   const key = keyOf(width, entries, measure, areas.some(hasValue) && colour);
   showFigure(id, { ...caption, plot: plot.node(), key, tools: [viewPicker(), button("geojson", "Save GeoJSON", saveRegions)], after: [remarks] });
+}
+
+function outlineColour({ state, isDot }) {
+  if (state === "value") return isDot ? SOFT : "#fff";
+  return state === "zero" ? SOFT : LINE;
 }
 
 function viewPicker() {

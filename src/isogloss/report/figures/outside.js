@@ -28,14 +28,14 @@ function drawOverlay(id) {
   const region = outside.region ?? 0;
   const line = lineOf(measure, series(measure, region, 0), { name: `${MEASURES[measure].name}${outside.region == null ? ", all regions" : ""} (left)` });
   const top = ceiling(line.points);
-  const readings = outside.values.map((value, i) => ({ index: i + 1, value }));
-  const ticks = sharedTicks(outside.values, d3.ticks(0, top, 5).length - 1);
+  const readings = charted.map(({ index }) => ({ index, value: outside.values[index - 1] }));
+  const ticks = sharedTicks(readings.map((point) => point.value), d3.ticks(0, top, 5).length - 1);
   const scale = d3.scaleLinear(d3.extent(ticks), [0, top]);
   const at = { x: "index", y: (point) => scale(point.value ?? NaN) };
   const format = d3.format(d3.max(scale.domain(), Math.abs) >= 1e5 ? "~s" : ",~r");
   const marks = [
     Plot.line(readings, { ...at, stroke: OUTSIDE_COLOUR, strokeWidth: 1.8, strokeDasharray: "6 3" }),
-    Plot.dot(readings.filter(hasValue), { ...at, r: periods.length > 70 ? 1.2 : 3, symbol: "diamond", fill: OUTSIDE_COLOUR, title: (point) => `${name}: ${amount(point.value)}` }),
+    Plot.dot(readings.filter(hasValue), { ...at, r: charted.length > 70 ? 1.2 : 3, symbol: "diamond", fill: OUTSIDE_COLOUR, title: (point) => `${name}: ${amount(point.value)}` }),
     Plot.text(ticks, { y: scale, text: format, frameAnchor: "right", textAnchor: "start", dx: 6, fill: OUTSIDE_COLOUR }),
   ];
   const entries = [{ label: `${name} (right)`, fill: OUTSIDE_COLOUR, symbol: d3.symbolDiamond }];
@@ -56,7 +56,7 @@ function sharedTicks(values, steps) {
 function drawLags(id) {
   const [outside, measure] = [outsideSeries(), compared.measure];
   if (!outside) return byId(id).replaceChildren();
-  const tools = [comparedPicker("measure", "Measure compared", ["authors", "positive", "negative"].map((name) => [name, MEASURES[name].name]))];
+  const tools = [comparedPicker("measure", "Measure compared", ["authors", ...MOODS].map((name) => [name, MEASURES[name].name]))];
   const caption = { title: "Correlation of their changes", subtitle: `${isolated(outside.place)} · ${MEASURES[measure].name}`, tools };
   const lags = outside.lags.filter((lag) => lag.measure === measure && lag.correlation != null);
   if (!lags.length) return showFigure(id, { ...caption, plot: `Too few ${data.unit}s have both figures to correlate them.` });

@@ -1,4 +1,4 @@
-const RANKED_REGIONS = 12;
+const RANKED_REGIONS = data.map?.views[0].bounds ? 10 : 8;
 
 function drawRanking(id) {
   const { measure, period, topic } = chosen;
@@ -12,6 +12,6 @@ function drawRanking(id) {
   const rows = ranked(shown).map((region) =>
     tableRow(region.index === chosen.region, element("td", {}, chooser(id, "region", region.index, region.name)), numberCell(measure, region)),
   );
-  const heads = [shown.length < found.length ? "Largest regions" : "Region", [`${MEASURES[measure].name} (90% interval)`, "n"]];
+  const heads = [shown.length < found.length ? "Largest regions" : "Region", [MEASURES[measure].name, "n"]];
   byId(id).replaceChildren(...(rows.length ? [table(heads, rows), more] : []));
 }

@@ -1,6 +1,20 @@
 const volumeMeasure = () => (isMood(chosen.measure) ? "authors" : chosen.measure);
 const moodMeasure = () => (isMood(chosen.measure) ? chosen.measure : "positive");
 
+/** Say when the charts leave out a thin tail of periods, and offer it. */
+function drawSpan(id) {
+  const isWhole = charted === periods;
+  if (busyPeriods() === periods) return;
+  const toggle = () => {
+    charted = isWhole ? busyPeriods() : periods;
+    if (!isCharted(chosen.period)) choose({ period: 0 });
+    redraw();
+  };
+  const [from, to] = [charted[0], charted.at(-1)].map(({ date }) => d3.utcFormat("%B %Y")(date));
+  const label = isWhole ? `Show the busy ${data.unit}s only` : `Show all ${periods.length} ${data.unit}s`;
+  byId(id).replaceChildren(isWhole ? "" : `The charts show ${from} to ${to}; outside that there are few posts. `, button("span", label, toggle, "more"));
+}
+
 function drawVolume(id) {
   const measure = volumeMeasure();
   drawTimeline(id, MEASURES[measure].name, [measure], (alert) => alert.kind !== "mood_drop");

@@ -22,13 +22,13 @@ function drawTopics(id) {
     tableRow(
       index === chosen.topic,
       element("td", { className: "wide note" }, code),
-      element("td", { dir: "auto", className: "topic" }, chooser(id, "topic", index, name), wordList(words.filter((word) => !name.split(", ").includes(word)))),
+      element("td", { dir: direction(words), className: "topic" }, chooser(id, "topic", index, name), wordList(words.filter((word) => !name.split(/[,،] /).includes(word)))),
       hasTrend && element("td", { className: "wide" }, sparkline(series("share", region, index))),
       numberCell("share", share),
-      ...["positive", "negative"].map((mood) => numberCell(mood, measured(mood, region, period, index))),
+      ...MOODS.map((mood) => numberCell(mood, measured(mood, region, period, index))),
     ),
   );
-  const heads = [["No.", "wide"], "Topic and its words", hasTrend && ["Share over time", "wide"], ...[`Share of ${data.people}`, "Positive", "Negative"].map((name) => [name, "n"])];
+  const heads = [["No.", "wide"], ["Topic and its words", direction(shown.flatMap((topic) => topic.words))], hasTrend && ["Share over time", "wide"], [`Share of ${data.people}`, "n"], ...MOOD_HEADS];
   const remarks = note(
     data.people === "authors" && "An author can post on several topics, so shares can add up to more than 100%.",
     "Ranges are 90% intervals.",
@@ -37,15 +37,17 @@ function drawTopics(id) {
   byId(id).replaceChildren(note(scope("region", "period")), table(heads, rows), more, remarks);
 }
 
+const direction = (words) => (words.filter(isRightToLeft).length > words.length / 2 ? "rtl" : "ltr");
+
 /** Words that keep their order when scripts are mixed. Those in `marked` stand out. */
 function wordList(words, marked = []) {
   const each = words.map((word) => element(marked.includes(word) ? "mark" : "span", {}, element("bdi", {}, word)));
-  const isRightToLeft = words.filter((word) => isolated(word) !== word).length > words.length / 2;
-  return element("div", { className: "words", dir: isRightToLeft ? "rtl" : "ltr" }, ...each.flatMap((word) => [isRightToLeft ? "، " : ", ", word]).slice(1));
+  const dir = direction(words);
+  return element("div", { className: "words", dir }, ...each.flatMap((word) => [dir === "rtl" ? "، " : ", ", word]).slice(1));
 }
 
 function sparkline(points) {
-  const x = d3.scaleLinear([1, periods.length], [2, 138]);
+  const x = d3.scaleLinear([points[0].index, points.at(-1).index], [2, 138]);
   const y = d3.scaleLinear([0, d3.max(points, (point) => point.value) || 1], [31, 3]);
   const area = d3.area((point) => x(point.index), y(0), (point) => y(point.value)).defined(hasValue);
   const { colour } = MEASURES.share;

@@ -2,6 +2,7 @@
 const FIGURES = [
   ["map", drawMap, "region topic period measure"],
   ["ranking", drawRanking, "region topic period measure"],
+  ["span", drawSpan, ""],
   ["volume", drawVolume, "region topic period measure"],
   ["mood", drawMood, "region topic period"],
   ["volume-heat", (id) => drawHeatMap(id, volumeMeasure()), "region topic period measure"],
@@ -40,10 +41,12 @@ function choose(changes) {
   }
   if (changes.measure) compared.measure = isMood(chosen.measure) ? chosen.measure : "authors";
   for (const name in chosen) byId(name).value = chosen[name];
-  const remark = NOTES[periods[chosen.period - 1]?.note];
-  byId("period-name").value = byId("period").ariaValueText = periodName(chosen.period) + (remark ? `, ${remark}` : "");
+  byId("period-name").value = periodName(chosen.period);
+  byId("period").ariaValueText = scope("period");
   byId("reset").disabled = !(chosen.region || chosen.topic || chosen.period);
-  redraw((figure) => figure.follows.some((name) => chosen[name] !== before[name]));
+  const widens = chosen.period && !isCharted(chosen.period);
+  if (widens) charted = periods;
+  redraw((figure) => widens || figure.follows.some((name) => chosen[name] !== before[name]));
 }
 
 const offered = Object.keys(MEASURES).filter((name) => data.columns.includes(name) && (name !== "share" || topics.length));

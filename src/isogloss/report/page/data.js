@@ -20,6 +20,7 @@ const MEASURES = {
   negative: { name: "Negative mood", format: percent, colour: "#c45200", ramp: d3.interpolateOranges },
 };
 const isCount = (measure) => measure === "authors" || measure === "per_100k";
+const MOODS = ["positive", "negative"].filter((mood) => data.columns.includes(mood));
 const isMood = (measure) => measure === "positive" || measure === "negative";
 
 // Why a figure is not a plain number.
@@ -31,7 +32,7 @@ const STATES = {
   unpeopled: "population unknown",
   left_out: "in estimates.csv only",
 };
-const NOTES = { partial: "partly covered", outage: "gap in collection", no_data: "no data" };
+const NOTES = { partial: "partly covered", outage: "with a gap in collection", no_data: "no data" };
 
 const numbered = (list, first = 0) => list.map((item, i) => ({ ...item, index: i + first }));
 const regions = numbered(data.regions);
@@ -44,7 +45,7 @@ const cells = new Map(data.cells.map((row) => [row.slice(0, 3).join(), row.slice
 function reading(measure, row, period) {
   if (periods[period - 1]?.note === "no_data") return { state: "no_data" };
   if (!row) return { state: "withheld" };
-  const [value, low, high] = row.slice(data.columns.indexOf(measure));
+  const [value, low, high] = data.columns.includes(measure) ? row.slice(data.columns.indexOf(measure)) : [];
   const state = row[0] === 0 ? "zero" : "value";
   if (value != null) return { state, value, low, high };
   return { state: measure === "per_100k" ? "unpeopled" : state === "value" && isMood(measure) ? "unscored" : "zero" };
@@ -64,7 +65,18 @@ function isLeftOut(region, period, topic) {
   return period ? region > reach.regionPeriod : topic > 0 && region > reach.regionTopic;
 }
 
-const series = (measure, region, topic) => periods.map((period) => ({ ...period, ...measured(measure, region, period.index, topic) }));
+/** The periods that hold nearly all the posts, where a long thin tail would squeeze them. */
+function busyPeriods() {
+  const running = d3.cumsum(periods, (period) => cells.get([0, period.index, 0].join())?.[0]);
+  const ends = [0.02, 0.98].map((share) => d3.bisectLeft(running, share * running.at(-1)) + 1);
+  const [first, last] = d3.extent([...ends, ...data.alerts.map((alert) => alert.period)]);
+  const busy = periods.slice(Math.max(0, first - 3), last + 2);
+  return periods.length > 20 && running.at(-1) && busy.length < 0.6 * periods.length ? busy : periods;
+}
+
+let charted = busyPeriods();
+const isCharted = (period) => period >= charted[0]?.index && period <= charted.at(-1).index;
+const series = (measure, region, topic, over = charted) => over.map((period) => ({ ...period, ...measured(measure, region, period.index, topic) }));
 const hasValue = (found) => found.value != null;
 
 function interval(measure, { low, high }) {
@@ -78,8 +90,9 @@ function described(measure, found) {
   return MEASURES[measure].format(found.value) + (range && ` (${range})`);
 }
 
+const isRightToLeft = (text) => /[\u0590-\u08ff\ufb1d-\ufefc]/.test(text);
 /** Keep right-to-left text from reordering its neighbours, where markup cannot. */
-const isolated = (text) => (/[\u0590-\u08ff\ufb1d-\ufefc]/.test(text) ? `\u2068${text}\u2069` : text);
+const isolated = (text) => (isRightToLeft(text) ? `\u2068${text}\u2069` : text);
 const regionName = (region) => isolated(regions[region].name);
 const topicName = (topic) => (topic ? isolated(topics[topic - 1].name) : "All topics");
 
@@ -92,6 +105,7 @@ function periodName(period) {
 
 /** What a figure shows, such as "Texas · All topics". */
 function scope(...parts) {
-  const names = { region: regionName, topic: topicName, period: periodName };
+  const noted = (period) => [periodName(period), NOTES[periods[period - 1]?.note]].filter(Boolean).join(", ");
+  const names = { region: regionName, topic: topicName, period: noted };
   return parts.map((part) => names[part](chosen[part])).join(" · ");
 }

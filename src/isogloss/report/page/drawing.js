@@ -80,7 +80,7 @@ function periodAxis(points, unit, width) {
   const year = (point) => point?.date.getUTCFullYear();
   const label = (point, i) => d3.utcFormat((unit === "month" ? "%b" : "%-d %b") + (year(point) === year(ticks[i - 1]) ? "" : "\n%Y"))(point.date);
   const labels = new Map(ticks.map((point, i) => [point.index, label(point, i)]));
-  return { label: null, ticks: [...labels.keys()], tickFormat: (index) => labels.get(index), domain: [0.5, points.length + 0.5] };
+  return { label: null, ticks: [...labels.keys()], tickFormat: (index) => labels.get(index), domain: [points[0].index - 0.5, points.at(-1).index + 0.5] };
 }
 
 function cutTo(text, width) {

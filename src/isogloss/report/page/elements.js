@@ -45,6 +45,7 @@ function table(heads, rows) {
   return element("div", { className: "scroll" }, whole);
 }
 
+const MOOD_HEADS = MOODS.map((mood) => [MEASURES[mood].name.split(" ")[0], "n"]);
 const tableRow = (isChosen, ...cells) => element("tr", { className: isChosen ? "chosen" : "" }, ...cells);
 
 const opened = new Set();

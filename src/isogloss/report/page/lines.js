@@ -19,14 +19,15 @@ function lineChart(id, lines, { unit = data.unit, alerts = [], marks = [], entri
     marginLeft,
     marginRight,
     marginTop: 16,
-    marginBottom: 36,
+    marginBottom: 42,
     style: PLOT_STYLE,
     color: { type: "identity" },
-    x: periodAxis(points, unit, width - marginLeft),
+    x: { ...periodAxis(points, unit, width - marginLeft), tickSize: gaps.length ? 12 : 6 },
     y: { label: null, grid: true, ticks: 5, tickSize: 0, tickFormat, domain },
     marks: [
       () => patterns(id),
-      Plot.rect(runsOf(gaps), { x1: (run) => run.first - 0.5, x2: (run) => run.last + 0.5, fill: (run) => stateFill(id, run.state), fillOpacity: 0.6 }),
+      // A strip under the axis says why each gap is there.
+      Plot.rect(runsOf(gaps), { x1: (run) => run.first - 0.5, x2: (run) => run.last + 0.5, y1: 0, y2: 0, insetBottom: -9, fill: (run) => stateFill(id, run.state) }),
       unit === data.unit && chosen.period ? Plot.ruleX([chosen.period], { stroke: INK, strokeOpacity: 0.35 }) : null,
       Plot.ruleY([0]),
       ...lines.map(lineMarks),
@@ -48,7 +49,7 @@ function lineChart(id, lines, { unit = data.unit, alerts = [], marks = [], entri
 
 const ceiling = (points) => d3.nice(0, d3.max(points, (point) => point.high ?? point.value) || 1, 5)[1];
 
-function lineMarks({ points, colour, symbol = d3.symbolCircle }) {
+function lineMarks({ points, measure, colour, symbol = d3.symbolCircle }) {
   const at = { x: "index", y: "value" };
   const band = { x: "index", y1: "low", y2: "high" };
   const isAlone = (_, i) => !points[i - 1]?.value && !points[i + 1]?.value;
@@ -57,10 +58,10 @@ function lineMarks({ points, colour, symbol = d3.symbolCircle }) {
   return [
     Plot.areaY(points, { ...band, fill: colour, fillOpacity: 0.16 }),
     Plot.ruleX(points.filter(isAlone), { ...band, stroke: colour, strokeOpacity: 0.25, strokeWidth: 4 }),
-    // A partly covered period is joined by dashes, so that it is not read as a rise or fall.
+    // A partly covered period's count is joined by dashes, so that it is not read as a rise or fall.
     Plot.line(points, { ...at, stroke: colour, strokeWidth: 1, strokeDasharray: "2 3" }),
-    Plot.line(points, { ...at, y: (point) => (point.note ? NaN : point.value), stroke: colour, strokeWidth: 1.8 }),
-    Plot.dot(dots, { ...at, r, symbol, fill: (point) => (point.note ? "#fff" : colour), stroke: colour, strokeWidth: 1 }),
+    Plot.line(points, { ...at, y: (point) => (point.note && isCount(measure) ? NaN : point.value), stroke: colour, strokeWidth: 1.8 }),
+    Plot.dot(dots, { ...at, r, symbol, className: "points", fill: (point) => (point.note ? "#fff" : colour), stroke: colour, strokeWidth: 1 }),
   ];
 }
 
@@ -80,7 +81,7 @@ function whyEmpty(points, unit) {
   if (has("left_out")) return "These figures are in estimates.csv only, to keep this page small.";
   if (has("unpeopled")) return "There is no rate, because the population is not known.";
   if (has("unscored")) return `No ${unit} has enough ${data.people} whose mood could be scored.`;
-  return has("withheld") ? `Withheld: no ${unit} has enough ${data.people} to publish.` : `No ${data.people} were found.`;
+  return has("withheld") ? `Withheld: no ${unit} has enough ${data.people} to publish.${unit === "month" ? "" : " A longer --period would show more."}` : `No ${data.people} were found.`;
 }
 
 /** The chart as a table, for those who cannot see it or point at it. */

@@ -36,3 +36,15 @@ def test_stray_dates_do_not_stretch_the_span():
 def test_a_second_wave_is_not_stray():
     found = calendar({0: 100, 1: 100, 200: 30}, "month")
     assert (found.periods["period"][-1], found.stray_posts) == ("2020-10", 0)
+
+
+def test_epiweeks_start_on_sunday_and_belong_to_the_year_of_their_wednesday():
+    found = calendar(dict.fromkeys(range(-1, 300), 10), "epiweek").periods
+    starts = dict(found.select("period", "start").rows())
+    assert starts["2020-EW12"] == date(2020, 3, 15)
+    assert starts["2020-EW53"] == date(2020, 12, 27)
+    assert starts["2021-EW01"] == date(2021, 1, 3)
+    assert found["note"].to_list()[:-1] == [None] * (found.height - 1)
+    # In 2015, 1 January was a Thursday: ISO's first week, but not the epidemiologists'.
+    new_year = calendar({(date(2015, 1, 1) - MONDAY).days: 10}, "epiweek")
+    assert new_year.periods["period"].to_list() == ["2014-EW53"]

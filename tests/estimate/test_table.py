@@ -1,34 +1,10 @@
-from datetime import UTC, datetime
-
 import numpy as np
 import polars as pl
 import pytest
-from scipy.sparse import csr_array
+from estimating import cell, table
 
-from isogloss.estimate import tally
-from isogloss.estimate.calendar import Calendar
-from isogloss.estimate.table import NUMBERS, estimate
-from isogloss.tasks.locate.whereabouts import Whereabouts
-
-
-def table(chances, author, topic=0, positive=0.5, day=16):
-    posts = pl.DataFrame({"author": pl.Series(author, dtype=pl.Int32)}).with_columns(
-        topic=pl.lit(np.resize(topic, len(author)).astype(np.int32)),
-        p_positive=pl.lit(np.resize(positive, len(author))).fill_nan(None),
-        p_negative=0.25,
-        created_at=datetime(2020, 3, 1, tzinfo=UTC)
-        + pl.duration(days=pl.lit(np.resize(day, len(author))) - 1),
-    )
-    counted = tally.count(posts, "UTC")
-    calendar = Calendar.of(counted.group_by("day").agg(pl.sum("posts")), "week")
-    where = Whereabouts(
-        pl.Series(list("ABCDEF")[: len(chances[0])]), csr_array(np.float32(chances))
-    )
-    return estimate(counted, where, calendar, int(np.max(topic)) + 1)
-
-
-def cell(estimates, region, period="all", topic="all"):
-    return estimates.filter(region=region, period=period, topic=topic).row(0, named=True)
+from isogloss.estimate.measures import Measuring
+from isogloss.estimate.table import NUMBERS
 
 
 def test_probabilities_are_summed_with_their_error():
@@ -100,3 +76,26 @@ def test_intervals_hold_the_truth_nine_times_in_ten():
             )
         )
     assert all(0.84 <= rate <= 0.96 for rate in pl.concat(held).mean().row(0))
+
+
+def test_a_diluted_difference_is_inside_its_interval():
+    random = np.random.default_rng(0)
+    chances = random.dirichlet([0.4] * 6, 6000)
+    in_a = random.random(6000) < chances[:, 0]
+    moods = np.where(in_a, 0.2, 0.6) + random.normal(0, 0.1, 6000)
+    found = cell(table(chances, range(6000), positive=moods), "A")
+    assert found["positive_low"] < 0.2 < 0.35 < found["positive"] < found["positive_high"] < 0.55
+
+
+def test_shrinking_flattens_chance_and_keeps_a_real_difference():
+    random = np.random.default_rng(0)
+    homes = np.repeat(range(6), [500, 500, 500, 500, 500, 12])
+    moods = np.where(homes == 0, 0.3, 0.5) + random.normal(0, 0.2, len(homes))
+    moods[-12:] += 0.6 - moods[-12:].mean()
+    plain, shrunk = (
+        table(np.eye(6)[homes], range(len(homes)), positive=moods, measuring=Measuring(shrink))
+        for shrink in (False, True)
+    )
+    assert cell(plain, "F")["positive"] == 0.6
+    assert cell(shrunk, "F")["positive"] < 0.57
+    assert cell(shrunk, "A")["positive"] == pytest.approx(cell(plain, "A")["positive"], abs=0.005)

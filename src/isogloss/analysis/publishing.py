@@ -8,6 +8,7 @@ from isogloss.analysis.survey import Survey
 from isogloss.estimate.alerts import find_alerts
 from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.capitals import estimate_capitals
+from isogloss.estimate.dialects import estimate_dialects
 from isogloss.estimate.outside import compare_outside
 from isogloss.estimate.region_words import region_words
 from isogloss.estimate.results import Results
@@ -45,6 +46,8 @@ def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
         )
         tables["topic_words"] = topics.weighted_words()
         tables["topic_history"] = topics.words_by_period(days, collection.timezone)
+    if found.dialects.height and (dialects := estimate_dialects(found.dialects, where)).height:
+        tables["dialects"] = dialects
     if plan.outside is not None:
         compared = compare_outside(plan.outside, calendar, estimates)
         tables["outside"], tables["correlations"] = compared

@@ -32,6 +32,7 @@ class Survey:
     roster: Roster
     topics: Topics | None
     activity: pl.DataFrame  # the tally
+    dialects: pl.DataFrame  # as `estimate_dialects` takes them
     placing: Placing
     measuring: Measuring
 
@@ -61,7 +62,10 @@ def survey(collection: Collection, plan: Plan) -> Survey:
     )
     activity, evidence = tally.merge(tallies), collector.finish(list(counts))
     del counts, tallies
-    return Survey(roster, topics, activity, _place(evidence, plan), measuring)
+    dialects = evidence.dialects.sums
+    dialects = dialects.with_columns(author=evidence.owners[dialects["row"].to_numpy()])
+    dialects = dialects.group_by("author", maintain_order=True).sum()
+    return Survey(roster, topics, activity, dialects, _place(evidence, plan), measuring)
 
 
 def _place(evidence: Evidence, plan: Plan) -> Placing:

@@ -20,7 +20,7 @@ class Results:
     topic_words: pl.DataFrame | None = None  # `topic`, `word`, `weight`
     topic_history: pl.DataFrame | None = None  # `topic`, `period`, `words`, `entered`, `left`
     region_words: pl.DataFrame | None = None  # `region`, `word`, `weight`
-    # `region`, `dialect`, `authors`, and `share` with its interval; withheld regions are absent
+    # `region`, `dialect`, `authors`, `share` with its interval, and `note`
     dialects: pl.DataFrame | None = None
     # `region`, `period`, `topic`, `kind`, `value`, `expected`, `q`; no rows if none was raised
     alerts: pl.DataFrame | None = None

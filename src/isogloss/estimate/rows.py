@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from isogloss.estimate.calendar import Calendar
-from isogloss.estimate.sums import Cube
+from isogloss.estimate.sums import Cube, Mask
 from isogloss.estimate.tally import MOODS
-from isogloss.estimate.withholding import Mask, too_few
+from isogloss.estimate.withholding import too_few
 
 ALL = "all"
 WITHHELD = "withheld"

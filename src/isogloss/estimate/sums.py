@@ -13,6 +13,7 @@ from isogloss.estimate.tally import MOOD_UNIT, MOODS
 from isogloss.stats.sparse import parts
 
 Cube = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

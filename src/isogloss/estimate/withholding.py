@@ -1,12 +1,12 @@
 """Which cells to withhold: the small ones, and enough others that subtraction cannot find them."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from isogloss.estimate.sums import Cube
+from isogloss.estimate.subtraction import cheapest_box, recoverable
+from isogloss.estimate.sums import Cube, Mask
 
 MIN_AUTHORS = 10
-Mask = NDArray[np.bool_]
+_SOMEBODY = 0.5  # in squared probabilities; below this, a cell holds only slivers of many authors
 
 
 def too_few(authors: Cube) -> Mask:
@@ -22,15 +22,30 @@ def withheld_cells(authors: Cube, sure: Cube, unlisted: Mask, empty: Mask) -> Ma
     """
     withheld = (too_few(authors) | unlisted) & ~empty
     empty = np.broadcast_to(empty, authors.shape)
+    positions = np.indices(authors.shape, sparse=True)
+    # A total goes last, since its parts go with it.
+    loss = authors * 1e4 ** sum((at == 0) & (at.size > 1) for at in positions)
     while True:
+        _protect_lines(withheld, authors, sure, empty)
+        exposed = recoverable(withheld) & too_few(authors) & (sure >= _SOMEBODY)
+        if not exposed.any():
+            return withheld
+        count = withheld.sum()
+        for cell in np.argwhere(exposed):
+            withheld[cheapest_box(cell, np.where(empty, np.inf, loss * ~withheld))] = True
+        if withheld.sum() == count:
+            return withheld
+
+
+def _protect_lines(withheld: Mask, authors: Cube, sure: Cube, empty: Mask) -> None:
+    count = -1
+    while count < withheld.sum():
         count = withheld.sum()
         for axis in range(3):
             lines, closed = withheld.swapaxes(axis, -1), empty.swapaxes(axis, -1)
             # A withheld total could be added up from its parts, or divided out of a share.
             lines |= lines[..., :1] & ~closed
             _protect(lines, authors.swapaxes(axis, -1), sure.swapaxes(axis, -1), closed)
-        if withheld.sum() == count:
-            return withheld
 
 
 def _protect(withheld: Mask, authors: Cube, sure: Cube, empty: Mask) -> None:
@@ -38,7 +53,7 @@ def _protect(withheld: Mask, authors: Cube, sure: Cube, empty: Mask) -> None:
     hidden = authors * withheld
     remainder, largest = hidden.sum(axis=-1), hidden.max(axis=-1)
     # Slivers of probability from many authors describe nobody, however little they add up to.
-    describes_a_few = too_few(remainder) & ((sure * withheld).sum(axis=-1) >= 0.5)
+    describes_a_few = too_few(remainder) & ((sure * withheld).sum(axis=-1) >= _SOMEBODY)
     is_one_cell = ~too_few(largest) & (remainder - largest < 0.5)
     shown = np.where(withheld | empty, np.inf, authors)
     shown[..., 0] += 1e15  # a total goes last

@@ -8,7 +8,9 @@ from isogloss.read.layouts.header import REPEATED_HEADER, Wanted
 from isogloss.read.records import Records, Source
 
 # These help to find the header under title rows.
-_USUAL_KEYS = frozenset(map(key, ("id", "author", "lat", "lon", "region", "label", "text")))
+_USUAL_KEYS = frozenset(
+    map(key, ("id", "author", "lat", "lon", "region", "label", "text", "date", "value"))
+)
 
 
 def read_table(source: Source, *, encoding: str | None = None) -> pl.DataFrame:

@@ -104,6 +104,7 @@ def test_the_commands_read_a_pipe_and_need_no_extra(tmp_path):
         ("train", {"unit": "post"}, "--unit: does not apply to sentiment"),
         ("train", {"task": "locate", "label_map": "0=a"}, "--label-map: does not apply to locate"),
         ("train", {"checkpoint": "kept"}, "only the networks resume"),
+        ("train", {"setting": "min_authors=2"}, "Lower values are for"),
         ("train", {"preset": "fast"}, "--preset fast: not known"),
         ("train", {"input": POSTS.head(12)}, "a model needs 20"),
         ("train", {"input": POSTS.filter(label="neutral")}, "Every training post is labelled"),

@@ -44,7 +44,17 @@ MinConfidence = Annotated[
     float | None, typer.Option(metavar="P", help="With --sample, draw only answers this sure.")
 ]
 
-_HEADLINES = {"region_accuracy": "in the right region", "accuracy": "right"}
+_RIGHT = {"accuracy": "{:6.1%} right ({:.1%} to {:.1%})"}
+# By task, how the metrics that are printed are written, from their value and their two ends.
+_HEADLINES = {
+    "locate": {"region_accuracy": "{:6.1%} in the right region ({:.1%} to {:.1%})"},
+    "sentiment": _RIGHT,
+    "dialect": _RIGHT,
+    "topics": {
+        "npmi": "{:6.3f} coherence (NPMI)",
+        "recommended_topics": "{:6.0f} topics suit best",
+    },
+}
 
 
 @with_read_options
@@ -104,7 +114,7 @@ def command(
         )
         return
     width = max(map(len, evaluation.metrics["method"])) + 2
-    for name, metric, value, low, high in evaluation.metrics.iter_rows():
-        if task != "topics" and metric in _HEADLINES:
-            say(f"{name:{width}}{value:6.1%} {_HEADLINES[metric]} ({low:.1%} to {high:.1%})")
-    say(f"See {output / 'metrics.csv'}, and the figures beside it.")
+    for name, metric, *figures in evaluation.metrics.iter_rows():
+        if metric in _HEADLINES[task]:
+            say(name.ljust(width) + _HEADLINES[task][metric].format(*figures))
+    say(f"See {output / 'metrics.csv'}{', and the figures beside it.' * bool(evaluation.tables)}")

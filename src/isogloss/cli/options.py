@@ -8,7 +8,8 @@ import typer
 TASK_METHODS = (
     "For locate: fused (default), gcn, dcca, featconcat, propagation or mlp. For sentiment and "
     "dialect: linear (default), tfidf, vader, lstm, inn, ulmfit, bilstm, attention, "
-    "self-attention, transformer or encoder. For topics: see isogloss topics --help."
+    "self-attention, transformer or encoder. For topics: cooccurrence (default), dynamic, lda, "
+    "nmf, ctm or sntm."
 )
 
 Inputs = Annotated[

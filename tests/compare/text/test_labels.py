@@ -55,6 +55,7 @@ def test_dialects_by_name_and_countries_as_most_often_written():
     assert read("dialect", names) == ["EGY", "MSA", "GLF", "LEV", "MSA"]
     countries = ["egypt", "Egypt", "Egypt", "Jordan", "msa"]
     assert read("dialect", countries) == ["Egypt", "Egypt", "Egypt", "Jordan", "MSA"]
+    assert read("dialect", ["EGY", "Egyptian", "other"]) == ["EGY", "EGY", "other"]
 
 
 def test_of_two_usual_columns_only_a_clear_one_is_taken():

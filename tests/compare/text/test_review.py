@@ -19,7 +19,9 @@ SHEET = pl.DataFrame(
 
 
 def test_a_sheet_as_a_spreadsheet_saved_it_is_weighted_back(tmp_path):
-    SHEET.write_csv(tmp_path / "review.csv", separator=";")
+    SHEET.rename(lambda name: name.replace("_", " ").title()).write_csv(
+        tmp_path / "review.csv", separator=";"
+    )
     scores = isogloss.evaluate("dialect", tmp_path / "review.csv", output=tmp_path)
     figures = dict(scores.metrics.select("metric", "value").rows())
     assert figures["accuracy"] == pytest.approx(0.9 * 0.9 + 0.1 * 0.5)

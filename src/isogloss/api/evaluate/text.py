@@ -6,14 +6,13 @@ from typing import Any, Unpack
 from isogloss.api.by_task import refuse
 from isogloss.classify.task import TextTask
 from isogloss.compare.evaluation import SAVED, Evaluation
-from isogloss.compare.sheet import STRATUM
 from isogloss.compare.splits import Split
 from isogloss.compare.text import compare_classifiers
 from isogloss.compare.text.columns import first_rows, readable_twice
 from isogloss.compare.text.entrants import BUNDLED, Entrants
 from isogloss.compare.text.labels import LabelReader
 from isogloss.compare.text.reading import read_examples
-from isogloss.compare.text.review import draw_sample, score_sheet
+from isogloss.compare.text.review import draw_sample, is_sheet, score_sheet
 from isogloss.errors import IsoglossError
 from isogloss.methods import Settings, method_names
 from isogloss.output import StrPath
@@ -57,7 +56,7 @@ def evaluate_classifiers(
     splitting = Split(split or "author", split_column, seed)
     entrants = Entrants(task, model=model, seed=seed, **fitting)
     with readable_twice(input) as source:
-        if STRATUM in first_rows(source, encoding).columns:
+        if is_sheet(first_rows(source, encoding)):
             refuse(comparing | _given(options, model=model) - {"encoding"}, "to a review sheet")
             return score_sheet(read_table(source, encoding=encoding), reader, seed)
         examples = read_examples(source, label_column, reader, splitting, preset, options)

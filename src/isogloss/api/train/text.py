@@ -9,7 +9,7 @@ from isogloss.compare.splits import Split
 from isogloss.compare.text.card import card, summarise
 from isogloss.compare.text.columns import readable_twice
 from isogloss.compare.text.entrants import checkpoint_folder, task_model
-from isogloss.compare.text.examples import Examples
+from isogloss.compare.text.examples import MIN_AUTHORS, Examples
 from isogloss.compare.text.labels import LabelReader
 from isogloss.compare.text.reading import read_examples
 from isogloss.errors import IsoglossError
@@ -42,6 +42,11 @@ def train_classifier(
     check_replaceable(output)
     check_outputs(input, *(Path(output, name) for name in (SETTINGS, ARRAYS, CARD)))
     model = task_model(task, method, setting, preset, seed)
+    if (least := model.settings.get("min_authors", MIN_AUTHORS)) < MIN_AUTHORS:
+        raise IsoglossError(
+            f"--setting min_authors={least}: rare words may identify their authors, so a saved "
+            f"model needs {MIN_AUTHORS} or more. Lower values are for `isogloss evaluate`."
+        )
     resumed = checkpoint_folder(checkpoint, [method])
     reader, split = LabelReader(task, label_map), Split(column=split_column, seed=seed)
     with staged_folder(output) as folder:

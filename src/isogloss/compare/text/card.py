@@ -31,11 +31,19 @@ Languages of the training text: {languages}. Settings: {settings}; seed {seed}.
 
 ## Limits
 
-It holds no post and no author's row, and learned no word that fewer than {least} authors used. A
-pretrained encoder that was fine-tuned keeps its own vocabulary and terms, and can memorise texts:
-share such a model only as you would share the posts. It knows the subjects and time of its posts
-and the habits of whoever labelled them, and is less accurate, and less well calibrated, on others.
+{privacy}
+
+It knows the subjects and time of its posts, and the habits of whoever labelled them. On others it
+is less accurate, and less well calibrated.
 """
+_PRIVACY = (
+    f"It holds no post and no author's row, and learned no word that fewer than {MIN_AUTHORS} "
+    "authors used. Where the input named no authors, each post counted as one."
+)
+_ENCODER_PRIVACY = (
+    "It is a fine-tuned copy of a pretrained encoder, whose terms apply to it. Such a network can "
+    "memorise texts, so share it only as you would share the posts."
+)
 _PRIORS = {"dev": "for their mix of classes", "equal": "as if each class were as common"}
 _HELD_OUT = {
     "test": "test posts, which had no part in training",
@@ -92,7 +100,7 @@ def card(task: TextTask, model: TextModel, summary: dict[str, Any]) -> str:
         seed=model.seed,
         calibration=calibration,
         figures=_figures(summary["held_out"]),
-        least=MIN_AUTHORS,
+        privacy=_ENCODER_PRIVACY if model.method == "encoder" else _PRIVACY,
     )
 
 

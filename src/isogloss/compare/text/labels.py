@@ -68,9 +68,9 @@ class LabelReader:
                 "Name the column of labels with --label-column."
             )
         if self.task.own_classes:
-            # Beside Jordan, Egypt is a country, and so keeps its name.
-            codes = {name.casefold(): name for name in self.task.classes}
-            return {key: codes.get(key, label) for key, label in spelled.items()}
+            # Beside Jordan, Egypt is a country, and keeps its name unless EGY is there too.
+            codes = {name for name in self.task.classes if name.casefold() in spelled}
+            return {key: known[key] if known[key] in codes else spelled[key] for key in spelled}
         return known | self._by_sign(sorted(strange), column)
 
     def _by_sign(self, keys: list[str], column: str) -> dict[str, str]:

@@ -15,6 +15,7 @@ from isogloss.compare.text.metrics import metrics
 from isogloss.errors import IsoglossError, warn
 from isogloss.posts import Posts
 from isogloss.read import parse_number
+from isogloss.read.cells import key
 from isogloss.read.values.points import parse_count
 from isogloss.stats.splits import draws
 from isogloss.text.batches import map_tokens
@@ -61,8 +62,13 @@ def draw_sample(
     return Evaluation(tables.evaluation().metrics, {}, sheet)
 
 
+def is_sheet(rows: pl.DataFrame) -> bool:
+    return key(STRATUM) in map(key, rows.columns)
+
+
 def score_sheet(sheet: pl.DataFrame, reader: LabelReader, seed: int) -> Evaluation:
     """Score a sheet as `read_table` gives it. Its texts are not needed."""
+    sheet = sheet.rename(lambda name: STRATUM if key(name) == key(STRATUM) else name)
     for name in {LABEL, "answer", STRATUM} - set(sheet.columns):
         raise IsoglossError(f"The review sheet has lost its column {name}. Put it back.")
     sheet = sheet.drop_nulls("answer")
@@ -100,6 +106,10 @@ def score_sheet(sheet: pl.DataFrame, reader: LabelReader, seed: int) -> Evaluati
             "that the answer is right, copy the answer into it."
         )
     rows = rows.drop_nulls("label")
+    if strange := set(rows["label"]) - {*strata["answer"], *reader.task.classes}:
+        warn(
+            f"The label {min(strange):.40} is none of the model's answers, so it counts as a miss."
+        )
     sizes = {answer: sizes[0] for answer, _, sizes in strata.iter_rows()}
     marked, tables = Marked(rows, reader.in_order(rows["label"]), strata=sizes), Tables()
     tables.add(REVIEWED, metrics=metrics(marked, seed), confusion=marked.confusion())

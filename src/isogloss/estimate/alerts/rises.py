@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 WEEK = 7
 _MEDIAN_SQUARE = 0.455  # of a standard normal
 _DRIFTS = np.geomspace(1e-3, 3, 60) ** 2
+_EVENT = 4  # standard deviations
 _MAX_STEPS = 20_000  # more would not estimate the drift better
 # Regions feel a wide event unequally: by about this share of its size.
 _UNEVENNESS = 0.5
@@ -69,8 +70,8 @@ def rises(levels: Levels, history: History, shown: Mask, least_drift: float) -> 
     for now in range(len(level)):
         if len(past := history.before(now)) == 0:
             continue
-        count = np.isfinite(level[past]).sum(axis=0)
-        weights = np.where(np.isfinite(level[past]), 1 / (sampling[past] + drift), 0)
+        weights = _ordinary(level[past], 1 / (sampling[past] + drift))
+        count = (weights > 0).sum(axis=0)
         total = np.where(2 * count > len(past), weights.sum(axis=0), np.nan)
         usual, usual_rest = (np.nansum(weights * x[past], axis=0) / total for x in (level, rest))
         misfit = np.nansum(weights * (level[past] - usual) ** 2, axis=0)
@@ -87,8 +88,23 @@ def rises(levels: Levels, history: History, shown: Mask, least_drift: float) -> 
         noise = excess * (chance + drift)
         error[now] = np.sqrt(noise + excess / total + (_UNEVENNESS * np.maximum(elsewhere, 0)) ** 2)
         # Satterthwaite: sampling error is known, and only the remainder was estimated.
-        freedom[now] = (borrowed + count - 1) / np.maximum(1 - chance / noise, 0.5) ** 2
+        freedom[now] = (borrowed + count - 1) / np.maximum(1 - chance / noise, 0.4) ** 2
     return Rises(size, error, stdtr(freedom, -size / error), level)
+
+
+def _ordinary(level: Cube, weights: Cube) -> Cube:
+    """Take the weight from periods that are empty or were events, so that one surge does not hide
+    the next."""
+    distance = np.abs(level - _median(level)) * np.sqrt(weights)
+    usual = np.maximum(_median(distance) / np.sqrt(_MEDIAN_SQUARE), 1)
+    return np.where(distance < _EVENT * usual, weights, 0)
+
+
+def _median(values: Cube) -> Cube:
+    """As `np.nanmedian` along the first axis, which is slow on a short one."""
+    count = np.isfinite(values).sum(axis=0, keepdims=True)
+    middle = np.concatenate([np.maximum(count - 1, 0) // 2, count // 2])
+    return np.asarray(np.take_along_axis(np.sort(values, axis=0), middle, axis=0).mean(axis=0))
 
 
 def _drift(level: Cube, sampling: Cube) -> float:

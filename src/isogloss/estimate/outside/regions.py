@@ -31,6 +31,8 @@ def possible_codes(names: pl.Series, atlas: Atlas) -> pl.DataFrame:
     loose = readings.select(
         given["place"].gather(readings["row"]), code=pl.coalesce("region", "country")
     )
+    # US-ZZ or "Nowhere, US" is some part of a country, and not the whole.
+    loose = loose.filter(code.str.contains("-") | ~pl.col("place").str.contains(r"[-,_/(]"))
     exact = given.join(spellings, on="key").drop("key")
     # An exact name comes first, but UK is the country as well as a province's code.
     is_short_country = (pl.col("place").str.len_chars() <= 3) & ~code.str.contains("-")

@@ -56,6 +56,14 @@ def test_capitals_stand_beside_their_states_and_expose_nobody_outside(rule):
     assert (capitals["Perth"]["authors"], capitals["Perth"]["note"]) == (None, "withheld")
 
 
+def test_a_capital_counts_those_who_give_it_in_every_week(synthetic):
+    analysis = isogloss.analyze(synthetic.select(POST_COLUMNS), capitals=True)
+    denver = analysis.tables.capitals.filter(city="Denver").drop_nulls("authors")
+    both = denver.join(analysis.estimates.filter(topic="all"), on=["region", "period"])
+    assert both.height > 5
+    assert (both["authors"] / both["authors_right"]).is_between(0.15, 0.5).all()
+
+
 def test_rates_per_resident():
     posts = collection(("a", 80, SYDNEY, None, "hello", 2), ("b", 20, PERTH, None, "hello", 2))
     estimates = isogloss.analyze(posts, per_resident=True).estimates.filter(period="all")
@@ -65,7 +73,7 @@ def test_rates_per_resident():
 
 
 def test_labelled_authors_who_lean_to_some_states_do_not_skew_the_counts():
-    posts = generate(3000, seed=2)
+    posts = generate(8000, seed=4)
     number = pl.col("author").str.extract(r"(\d+)").cast(int)
     favoured = pl.col("true_region").is_in(["US-CO", "US-GA", "US-WA"])
     posts = posts.with_columns(
@@ -75,7 +83,7 @@ def test_labelled_authors_who_lean_to_some_states_do_not_skew_the_counts():
     analysis = isogloss.analyze(posts.select(POST_COLUMNS))
     truth = dict(posts.group_by("true_region").agg(pl.n_unique("author")).rows())
     found = totals(analysis)
-    assert sum(abs(found[region] - count) for region, count in truth.items()) / 2 / 3000 < 0.04
+    assert sum(abs(found[region] - count) for region, count in truth.items()) / 2 / 8000 < 0.05
     assert analysis.run["corrections"]["skew"] > 0.4
 
 

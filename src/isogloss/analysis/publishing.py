@@ -67,8 +67,8 @@ def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
 
 
 def _daily(found: Survey, calendar: Calendar) -> pl.DataFrame | None:
-    activity = found.activity.with_columns(topic=pl.lit(None, pl.Int32))
-    days = estimate(activity, Whereabouts.nowhere(len(found.roster)), calendar, 0, found.measuring)
+    nowhere = Whereabouts.nowhere(len(found.roster))
+    days = estimate(found.activity, nowhere, calendar, 0, found.measuring)
     daily = days.filter(pl.col("period") != ALL, region=ALL)
     # A withheld day could be worked out from its period and the other days.
     return None if WITHHELD in daily["note"] else daily

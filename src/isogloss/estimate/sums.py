@@ -47,9 +47,11 @@ def with_everyone(chances: csr_array) -> csr_array:
 
 
 def add_up(tally: pl.DataFrame, chances: csr_array, periods: int, topics: int) -> Sums:
-    """`tally` has a numbered `period`; `chances` is (authors, regions)."""
+    """`tally` has a numbered `period`; `chances` is (authors, regions). With no `topics`, the
+    tally's own are ignored."""
     cube = np.zeros(((periods + 1) * (topics + 1), chances.shape[1], 9))
-    for keys in ([], ["period"], ["topic"], ["period", "topic"]):
+    levels = [[], ["period"], ["topic"], ["period", "topic"]]
+    for keys in levels if topics else levels[:2]:
         period, topic = (
             pl.col(key) + 1 if key in keys else pl.lit(0) for key in ("period", "topic")
         )

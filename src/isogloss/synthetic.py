@@ -1,6 +1,6 @@
 """A made-up collection with known answers, for the demo, the tests and the benchmarks."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -145,14 +145,17 @@ def generate(authors: int = 6000, *, seed: int = 0) -> pl.DataFrame:
 
 
 def flood_calls(seed: int = 0) -> pl.DataFrame:
-    """Return an outside series: each region's daily calls for help, which rise after the crisis."""
-    days = pl.date_range(
-        FIRST_DAY.date(), FIRST_DAY.date() + timedelta(weeks=WEEKS), closed="left", eager=True
+    """Return an outside series: calls for help that follow the crisis region's gloom by a week."""
+    gloom = (
+        generate(seed=seed)
+        .filter(true_region=CRISIS_REGION)
+        .group_by("author", date=pl.col("created_at").dt.date().dt.truncate("1w"))
+        .agg(share=(pl.col("true_mood") == "negative").mean())
+        .group_by("date")
+        .agg(pl.mean("share"))
     )
-    table = pl.DataFrame(TOWNS, orient="row").join(
-        days.to_frame("date"), how="cross", maintain_order="left_right"
+    return gloom.sort("date").select(
+        region=pl.lit(CRISIS_REGION),
+        date=pl.col("date") + pl.duration(weeks=1),
+        calls=(400 * pl.col("share")).round().cast(pl.Int64),
     )
-    is_late = pl.col("date") >= FIRST_DAY.date() + timedelta(weeks=CRISIS_WEEK + 1)
-    usual = 200 * pl.col("share") * (1 + 3 * (is_late & (pl.col("region") == CRISIS_REGION)))
-    calls = np.random.default_rng(seed).poisson(table.select(usual).to_series())
-    return table.select("region", "date", calls=calls)

@@ -18,6 +18,7 @@ def test_cells_that_are_alike_give_no_leader_and_no_difference(made_up):
     assert found["Places"].startswith("No region clearly leads.")
     assert found["Mood"] == (
         "The mood is more positive than negative: 40% (38–42%) positive and 20% (18–22%) negative."
+        " The rest is neutral."
     )
     assert found["Over time"] == "Volume was steady, at 100 to 100 authors a week."
     assert "most widespread topics are" in found["Topics"]
@@ -62,9 +63,9 @@ def test_a_partly_covered_week_is_not_compared(made_up):
 def test_alerts_links_and_dialects(whole):
     found = said(whole("calls"))
     assert found["Alerts"] == (
-        "Mood dropped in Texas in the week of 25 March 2024. Positive less negative fell from a "
-        "usual +20 points to −20. “calls” surged in Texas in the week of 25 March 2024, from very "
-        "few to 50% of authors."
+        "Mood dropped in Texas in the week of 25 March 2024: positive less negative was −20 "
+        "points, against a usual +20. “calls” surged in Texas in the week of 25 March 2024, to 50% "
+        "of authors."
     )
     assert "a rise in negative mood goes with a rise in calls 1 week later" in found["Comparison"]
     assert "Modern Standard at 70% (60–80%)" in found["Dialects"]

@@ -29,6 +29,9 @@ def methods(results):
         ({"corrections": {"sentiment": 250}}, "corrected with 250 labelled posts", "confusion"),
         ({"topics": {"method": "keywords"}}, "lists of keywords", "clustering"),
         ({"sentiment": {"scored_posts": 0}}, "isogloss 1.2.3 (seed 7)", "Sentiment"),
+        ({"settings": {"shrink": True}}, "towards those of the whole", "towards none"),
+        ({"settings": {"regions": "wards.geojson"}}, "areas in wards.geojson", "first-level"),
+        ({"settings": {"method": "gcn", "setting": {"depth": 3}}}, "method (depth = 3), by", "{"),
         ({"counts": "posts"}, "each post counts as one author", "by 1,000 authors"),
     ],
 )

@@ -31,7 +31,7 @@ def texas(page):
 
 def test_the_demo_tells_its_planted_story(visit, demo_folder):
     page = visit((demo_folder / "report.html").read_text(encoding="utf-8"))
-    assert "Texas is more negative than the whole" in page.inner_text("#findings")
+    assert "Mood dropped in Texas in the week of 15 April 2024" in page.inner_text("#findings")
     assert "California" in page.inner_text("#ranking tbody tr")
     texas(page).click()
     page.locator("#period").fill("7")
@@ -94,7 +94,7 @@ def test_withheld_empty_and_zero_look_different(visit, made_up):
 def test_rates_per_resident_are_labelled_as_platform_users(visit, made_up):
     page = visit(made_up({("US-TX", "all", "all"): {"per_100k": 0.35}}))
     page.select_option("#measure", label="Platform users per 100,000 residents")
-    assert texas(page).text_content() == "Texas: 0.35 (0.33–0.37)"
+    assert texas(page).text_content() == "Texas: 0.350 (0.330–0.370)"
     assert page.locator("#map path", has_text="Oklahoma: population unknown").count() == 1
 
 

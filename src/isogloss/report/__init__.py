@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from isogloss.estimate.capitals import REACH_KM
 from isogloss.estimate.results import Results
 from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.places.atlas import Atlas
@@ -47,6 +48,7 @@ def render_report(results: Results, atlas: Atlas) -> str:
         people=results.run["counts"],
         unit=names.unit,
         min_authors=MIN_AUTHORS,
+        capital_km=REACH_KM,
         findings=findings(results, names),
         data=data,
         omissions=omissions,

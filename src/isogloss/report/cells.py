@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from isogloss.estimate.table import ALL
+from isogloss.estimate.rows import ALL
 from isogloss.report.room import Room
 
 _MEASURES = ("authors", "per_100k", "share", "positive", "negative")

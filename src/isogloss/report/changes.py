@@ -4,34 +4,37 @@ import polars as pl
 from markupsafe import Markup
 
 from isogloss.estimate.results import Results
-from isogloss.estimate.table import ALL
-from isogloss.report.claims import FALSE_DISCOVERIES, Row, is_above, named, percent
+from isogloss.estimate.rows import ALL
+from isogloss.report.claims import FALSE_DISCOVERIES, Row, is_above, named, percent, quoted
 from isogloss.report.names import Names, shown
 
-_MOOD_DROP = (
-    "Mood dropped {where} {when}. Positive less negative fell from {usual} points to {value}."
-)
-_VOLUME_SURGE = "Volume surged {where} {when}, from {usual} {people} to {value}."
-_TOPIC_SURGE = "“{topic}” surged {where} {when}, from {usual} to {value} of {people}."
+_MOOD_DROP = "Mood dropped {where} {when}: positive less negative was {value} points{usual}."
+_VOLUME_SURGE = "Volume surged {where} {when}, to {value} {people}{usual}."
+_TOPIC_SURGE = "{topic} surged {where} {when}, to {value} of {people}{usual}."
 _ALERTS_TOLD = 2
 _STEADY = 1.25  # the largest period over the smallest
 _PEAK = 1.25  # the largest period over the median
 _LEAST_MOOD_CHANGE = 0.03
 
 
+def ranked_alerts(alerts: pl.DataFrame, estimates: pl.DataFrame) -> pl.DataFrame:
+    """Put the clearest first, and among equals those that concern the most people."""
+    keys, has_usual = ["region", "period", "topic"], pl.col("expected").is_not_null()
+    is_overall = pl.col("region") == ALL
+    # Where a region moved at the same time, it says more than the whole does.
+    is_echo = is_overall & (~is_overall & has_usual).any().over("kind", "period", "topic")
+    sized = alerts.join(estimates.select(*keys, "authors"), on=keys, how="left")
+    return sized.sort("q", is_echo, ~has_usual, -pl.col("authors"), *keys, "kind")
+
+
 def alerts(results: Results, names: Names) -> Markup | None:
-    """Tell the clearest alerts of different kinds. Among equals, the largest goes first."""
+    """Tell the first alerts of different kinds."""
     if results.alerts is None or results.alerts.is_empty():
         return None
-    sizes = results.estimates.select("region", "period", "topic", "authors")
-    ranked = (
-        results.alerts.join(sizes, on=["region", "period", "topic"], how="left")
-        .sort("q", "authors", "region", "period", descending=[False, True, False, False])
-        .unique("kind", keep="first", maintain_order=True)
-    )
-    told = [_alert(row, names, results.run["counts"]) for row in ranked[:_ALERTS_TOLD].to_dicts()]
-    rest = results.alerts.height - len(told)
-    more = [f"{rest:,} more {'alerts are' if rest > 1 else 'alert is'} listed below."] * (rest > 0)
+    ranked = ranked_alerts(results.alerts, results.estimates)
+    first = ranked.unique("kind", keep="first", maintain_order=True)[:_ALERTS_TOLD]
+    told = [_alert(row, names, results.run["counts"]) for row in first.to_dicts()]
+    more = [f"All {ranked.height:,} alerts are listed below."] * (ranked.height > len(told))
     return Markup(" ").join([Markup("<br>").join(told), *more])
 
 
@@ -42,10 +45,10 @@ def _alert(row: Row, names: Names, people: str) -> Markup:
         "topic_surge": (_TOPIC_SURGE, percent),
     }[row["kind"]]
     return Markup(sentence).format(
-        topic=named(names.topics[row["topic"]]),
+        topic=quoted(names.topics[row["topic"]]),
         where="overall" if row["region"] == ALL else "in " + named(names.regions[row["region"]]),
         when=names.during(row["period"]),
-        usual="very few" if row["expected"] is None else f"a usual {write(row['expected'])}",
+        usual="" if row["expected"] is None else f", against a usual {write(row['expected'])}",
         value=write(row["value"]),
         people=people,
     )

@@ -73,6 +73,10 @@ def named(name: str) -> Markup:
     return Markup("<b><bdi>{}</bdi></b>").format(name)
 
 
+def quoted(name: str) -> Markup:
+    return Markup('<span class="quoted">“{}”</span>').format(named(name))
+
+
 def listed(items: list[Markup]) -> Markup:
     *first, last = items
     return Markup(", ").join(first) + " and " + last if first else last

@@ -4,9 +4,9 @@ import polars as pl
 from markupsafe import Markup
 
 from isogloss.estimate.results import Results
-from isogloss.estimate.table import ALL
+from isogloss.estimate.rows import ALL
 from isogloss.report import changes
-from isogloss.report.claims import Row, leaders, listed, named, outliers, percent, ranged
+from isogloss.report.claims import Row, leaders, listed, named, outliers, percent, quoted, ranged
 from isogloss.report.names import DIALECTS, NOT_PLACES, Names
 from isogloss.tasks.locate.whereabouts import UNKNOWN
 
@@ -29,7 +29,7 @@ def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
         "Mood": [_mood(overall), _local_mood(regions, overall, names)],
         "Over time": [changes.volume(results, names), changes.mood(results, names)],
         "Comparison": [changes.outside(results, names)],
-        "Dialects": [_dialects(results.dialects)],
+        "Dialects": [_dialects(results.dialects, people)],
         "Accuracy": [_accuracy(results)],
     }
     said = {label: Markup(" ").join(filter(None, parts)) for label, parts in subjects.items()}
@@ -63,7 +63,7 @@ def _topics(overall: pl.DataFrame, names: Names, people: str) -> Markup | None:
     if not top:
         return None
     each = [
-        Markup("“{}” at {}").format(named(names.topics[row["topic"]]), ranged(row, "share"))
+        Markup("{} at {}").format(quoted(names.topics[row["topic"]]), ranged(row, "share"))
         for row in top
     ]
     opening = "The most widespread topic is" if len(top) == 1 else "The most widespread topics are"
@@ -79,9 +79,9 @@ def _local_topic(
     if found.is_empty():
         return None
     row = found.row(0, named=True)
-    return Markup("In {}, “{}” reaches {} of {}, against {} overall.").format(
+    return Markup("In {}, {} reaches {} of {}, against {} overall.").format(
         named(names.regions[row["region"]]),
-        named(names.topics[row["topic"]]),
+        quoted(names.topics[row["topic"]]),
         ranged(row, "share"),
         people,
         percent(row["overall"]),
@@ -100,7 +100,9 @@ def _mood(overall: pl.DataFrame) -> Markup | None:
     else:
         leaning = "leans clearly neither way"
     positive, negative = ranged(row, "positive"), ranged(row, "negative")
-    return Markup("The mood {}: {} positive and {} negative.").format(leaning, positive, negative)
+    return Markup("The mood {}: {} positive and {} negative. The rest is neutral.").format(
+        leaning, positive, negative
+    )
 
 
 def _local_mood(places: pl.DataFrame, overall: pl.DataFrame, names: Names) -> Markup | None:
@@ -114,7 +116,7 @@ def _local_mood(places: pl.DataFrame, overall: pl.DataFrame, names: Names) -> Ma
     return Markup(" ").join(sentences)
 
 
-def _dialects(dialects: pl.DataFrame | None) -> Markup | None:
+def _dialects(dialects: pl.DataFrame | None, people: str) -> Markup | None:
     top, is_clear = (
         ([], False) if dialects is None else leaders(dialects.filter(region=ALL), "share")
     )
@@ -124,8 +126,9 @@ def _dialects(dialects: pl.DataFrame | None) -> Markup | None:
         named(DIALECTS.get(row["dialect"], row["dialect"])) + " at " + ranged(row, "share")
         for row in top
     ]
+    who = "those who write" if people == "authors" else people
     verb = "variety is" if len(top) == 1 else "varieties are"
-    return Markup("The commonest {} {} of the Arabic.").format(verb, listed(each))
+    return Markup("Among {} in Arabic, the commonest {} {}.").format(who, verb, listed(each))
 
 
 def _accuracy(results: Results) -> Markup | None:

@@ -8,7 +8,7 @@ import shapely
 
 from isogloss.errors import check_choice
 from isogloss.estimate.results import Results
-from isogloss.estimate.table import ALL
+from isogloss.estimate.rows import ALL
 from isogloss.places.atlas import Atlas
 
 

@@ -7,7 +7,7 @@ from datetime import date
 import polars as pl
 
 from isogloss.estimate.results import Results
-from isogloss.estimate.table import ALL
+from isogloss.estimate.rows import ALL
 from isogloss.places.atlas import Atlas
 from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
 

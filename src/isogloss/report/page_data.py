@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from isogloss.estimate.results import Results
-from isogloss.estimate.table import ALL
+from isogloss.estimate.rows import ALL
 from isogloss.places.atlas import Atlas
 from isogloss.report import side_tables, word_lists
 from isogloss.report.cells import Axes, largest_first, number_columns, page_cells, rounded
@@ -45,7 +45,7 @@ def page_data(results: Results, names: Names, atlas: Atlas) -> tuple[dict[str, A
         "regions": [{"code": ALL, "name": names.regions[ALL], "published": True}, *regions],
         "periods": periods,
         **room.spend(fixed),
-        "alerts": side_tables.alerts(results.alerts, axes, room),
+        "alerts": side_tables.alerts(results, axes, room),
         "outside": side_tables.outside(results, names, axes, room),
         "dialects": side_tables.dialects(results.dialects, axes, room),
         "capitals": side_tables.capitals(results.capitals, columns, axes, room),

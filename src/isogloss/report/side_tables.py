@@ -5,18 +5,18 @@ from typing import Any
 import polars as pl
 
 from isogloss.estimate.results import Results
-from isogloss.estimate.table import ALL
+from isogloss.estimate.rows import ALL
 from isogloss.report.cells import Axes, rounded
+from isogloss.report.changes import ranked_alerts
 from isogloss.report.claims import FALSE_DISCOVERIES
 from isogloss.report.names import DIALECTS, Names, shown
 from isogloss.report.room import Room
 
 
-def alerts(table: pl.DataFrame | None, axes: Axes, room: Room) -> list[dict[str, Any]]:
-    """Return the clearest first."""
-    if table is None:
+def alerts(results: Results, axes: Axes, room: Room) -> list[dict[str, Any]]:
+    if results.alerts is None:
         return []
-    rows = axes.number(table).sort("q", "region", "period", maintain_order=True)
+    rows = axes.number(ranked_alerts(results.alerts, results.estimates))
     kept = rows.select(
         "region", "period", "topic", "kind", pl.col("value", "expected", "q").round(4)
     )

@@ -28,9 +28,11 @@ def map_views(published: pl.DataFrame, shapes: Any, atlas: Atlas) -> list[dict[s
         .head(_COUNTRIES)
     )
     views = [{**WORLD, "name": "Most of the data", "bounds": _frame(published, shapes, _IN_VIEW)}]
+    if not views[0]["bounds"]:
+        views.append({"name": "The densest part", "bounds": _frame(published, shapes, 0.5)})
     for country, rows, _ in countries.rows():
         bounds = _frame(published[rows], shapes[rows], _IN_COUNTRY_VIEW)
-        if bounds == views[0]["bounds"]:
+        if any(bounds == view["bounds"] for view in views):
             continue
         views.append({"name": names.get(country, country), "bounds": bounds})
     framed = [view for view in views if view["bounds"]]

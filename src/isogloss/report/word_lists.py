@@ -34,7 +34,9 @@ def topic_history(history: pl.DataFrame | None, axes: Axes, room: Room) -> list[
     if history is None:
         return []
     table = (
-        axes.number(history).sort("period").select("topic", "period", "words", "entered", "left")
+        axes.number(history.filter(pl.col("words") != ""))
+        .sort("period")
+        .select("topic", "period", "words", "entered", "left")
     )
     histories = (
         [[period, *map(_words, lists)] for _, period, *lists in table.filter(topic=topic).rows()]

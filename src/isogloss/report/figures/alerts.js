@@ -6,7 +6,7 @@ const ALERTS = {
   topic_surge: { name: "Topic surged", measure: "share", unit: `of ${data.people}`, format: percent },
 };
 
-const usualLevel = ({ kind, expected }) => (expected == null ? "too few to publish" : ALERTS[kind].format(expected));
+const usualLevel = ({ kind, expected }) => (expected == null ? STATES.withheld : ALERTS[kind].format(expected));
 
 function alertSentence(alert) {
   const { name, unit, format } = ALERTS[alert.kind];
@@ -34,7 +34,7 @@ function drawAlerts(id) {
       element("td", {}, regionName(alert.region)),
       element("td", {}, what, alert.topic && element("div", { className: "words" }, topicName(alert.topic))),
       element("td", { className: "n" }, format(alert.value), element("small", {}, unit)),
-      element("td", { className: alert.expected == null ? "n note" : "n" }, alert.expected == null ? "few" : usualLevel(alert)),
+      element("td", { className: "n" }, element("span", { className: alert.expected == null ? "state" : "" }, usualLevel(alert))),
       element("td", { className: "n wide" }, alert.q.toFixed(3)),
     );
   });

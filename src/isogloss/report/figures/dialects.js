@@ -35,6 +35,6 @@ function drawDialects(id) {
   });
   const hasGap = rows.some((region) => d3.sum(byRegion.get(region), (share) => share.value) < 0.99);
   const entries = [...names.map((label, i) => ({ label, fill: colour(i) })), ...stateEntries(id, hasGap ? [{ state: "withheld" }] : [])];
-  const subtitle = `Among ${data.people === "authors" ? "authors who write" : "posts"} in Arabic · All topics · All periods`;
+  const subtitle = `Among ${data.people === "authors" ? "authors who write in Arabic, by their main dialect" : "posts in Arabic"} · All topics · All periods`;
   showFigure(id, { title: "Dialect shares, by region", subtitle, plot, key: keyOf(width, entries), after: [more] });
 }

@@ -7,10 +7,10 @@ function drawMap(id) {
   if (!data.map) return showFigure(id, { ...caption, plot: `No region has enough located ${data.people} to show.` });
   const { width, height, land, shapes } = project(widthOf(id));
   const areas = shapes.map((shape) => ({ ...shape, ...measured(measure, shape.index, period, topic) }));
-  // One scale serves every period, so that moving the slider compares like with like.
-  const scaled = period ? places.flatMap((place) => series(measure, place.index, topic, periods)) : areas;
-  const colour = colourScale(measure, scaled.map((found) => found.value));
   const seen = areas.filter((area) => area.isSeen);
+  // One scale serves every period, so that moving the slider compares like with like.
+  const scaled = period ? seen.filter((area) => area.published).flatMap((area) => series(measure, area.index, topic, periods)) : seen;
+  const colour = colourScale(measure, scaled.map((found) => found.value));
 
   const plot = canvas(width, height).attr("stroke-linejoin", "round");
   plot.append(() => patterns(id));
@@ -32,7 +32,7 @@ function drawMap(id) {
     beyond && `${beyond} published ${beyond > 1 ? "regions lie" : "region lies"} outside this view.`,
     measure === "per_100k" && "The rate counts those in this collection, not residents: platforms are used more in some places than others.",
   );
-  const key = keyOf(width, entries, measure, areas.some(hasValue) && colour);
+  const key = keyOf(width, entries, measure, seen.some(hasValue) && colour);
   showFigure(id, { ...caption, plot: plot.node(), key, tools: [viewPicker(), button("geojson", "Save GeoJSON", saveRegions)], after: [remarks] });
 }
 

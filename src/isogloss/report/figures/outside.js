@@ -1,8 +1,8 @@
 const OUTSIDE_COLOUR = "#a8487f";
 
-// The comparison opens on the clearest link.
+// The comparison opens on the strongest link, which its chart may still mark as chance.
 const clearestLink = d3.least(
-  (data.outside?.series ?? []).flatMap((each, series) => each.lags.filter((lag) => lag.clear).map((lag) => ({ ...lag, series }))),
+  (data.outside?.series ?? []).flatMap((each, series) => each.lags.map((lag) => ({ ...lag, series }))),
   (lag) => lag.q - Math.abs(lag.correlation) / 1e6,
 );
 const compared = { series: clearestLink?.series ?? 0, measure: clearestLink?.measure ?? "authors" };
@@ -60,16 +60,16 @@ function drawLags(id) {
   const caption = { title: "Correlation of their changes", subtitle: `${isolated(outside.place)} · ${MEASURES[measure].name}`, tools };
   const lags = outside.lags.filter((lag) => lag.measure === measure && lag.correlation != null);
   if (!lags.length) return showFigure(id, { ...caption, plot: `Too few ${data.unit}s have both figures to correlate them.` });
-  const [width, reach, { colour }] = [widthOf(id), d3.max(lags, (lag) => Math.abs(lag.lag)), MEASURES[measure]];
+  const [width, [first, last], { colour }] = [widthOf(id), d3.extent([-1, 1, ...lags.map((lag) => lag.lag)]), MEASURES[measure]];
   const two = d3.format(".2f");
   const plot = Plot.plot({
     width,
     height: 240,
     marginTop: 16,
-    marginBottom: 40,
+    marginBottom: 42,
     style: PLOT_STYLE,
     color: { type: "identity" },
-    x: { domain: [-reach - 0.5, reach + 0.5], ticks: d3.ticks(-reach, reach, Math.min(2 * reach, 10)), tickFormat: (lag) => (lag ? d3.format("+d")(lag) : "0"), label: `← posts follow  ·  lag in ${data.unit}s  ·  posts lead →`, labelAnchor: "center", labelArrow: "none" },
+    x: { domain: [first - 0.5, last + 0.5], ticks: d3.ticks(first, last, Math.min(last - first, 10)), tickFormat: (lag) => (lag ? d3.format("+d")(lag) : "0"), label: `${data.unit[0].toUpperCase() + data.unit.slice(1)}s by which the outside series follows the posts`, labelOffset: 35, labelAnchor: "center", labelArrow: "none" },
     y: { domain: [-1, 1], label: null, grid: true, ticks: 5, tickSize: 0 },
     marks: [
       Plot.ruleY([0]),

@@ -16,7 +16,8 @@ function drawSpan(id) {
 }
 
 function drawVolume(id) {
-  const measure = volumeMeasure();
+  // Only a region has residents.
+  const measure = volumeMeasure() === "per_100k" && !regions[chosen.region].centre ? "authors" : volumeMeasure();
   drawTimeline(id, MEASURES[measure].name, [measure], (alert) => alert.kind !== "mood_drop");
 }
 
@@ -26,7 +27,7 @@ function drawMood(id) {
 
 function drawTimeline(id, title, measures, concerns) {
   const { region, topic } = chosen;
-  const byDay = data.days && !region && !topic && measures[0] !== "per_100k";
+  const byDay = data.days && !region && !topic;
   const lines = measures.map((measure) => lineOf(measure, byDay ? dailySeries(measure) : series(measure, region, topic)));
   const alerts = byDay ? [] : data.alerts.filter((alert) => alert.region === region && alert.topic === topic && concerns(alert));
   const unit = byDay ? "day" : data.unit;

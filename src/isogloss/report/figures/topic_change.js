@@ -18,11 +18,20 @@ function drawTopicHistory(id) {
     const why = history ? `No ${data.unit} has enough ${data.people} on this topic to list its words.` : "This topic's history is left out, to keep this page small.";
     return byId(id).replaceChildren(...caption, nothing(why));
   }
-  const changes = history.filter(([period, , entered, left], i) => !i || entered.length || left.length || period === chosen.period);
-  const [shown, more] = firstFew(id, changes, HISTORY_SHOWN, ([period]) => period === chosen.period);
+  const [telling, more] = firstFew(id, mostTelling(history), HISTORY_SHOWN, ([period]) => period === chosen.period);
+  const shown = d3.sort(telling, ([period]) => period);
+  const hasLeft = shown.some(([, , , left]) => left.length);
   const rows = shown.map(([period, words, entered, left]) =>
-    tableRow(period === chosen.period, element("td", { className: "when" }, periods[period - 1].period), element("td", {}, wordList(words, entered)), element("td", {}, wordList(left))),
+    tableRow(period === chosen.period, element("td", { className: "when" }, periods[period - 1].period), element("td", {}, wordList([...new Set([...words, ...entered])], entered)), hasLeft && element("td", {}, wordList(left))),
   );
-  const remark = changes.length < history.length && note(`A ${data.unit} with no change is not listed.`);
-  byId(id).replaceChildren(...caption, table(["Period", "Leading words, with new ones marked", "Left"], rows), more, remark || "");
+  const remark = note(`A word is marked as new, or listed as gone, only where its use clearly changed from one ${data.unit} to the next.`);
+  byId(id).replaceChildren(...caption, table(["Period", "Leading words", hasLeft && "Gone"], rows), more, remark);
+}
+
+/** The periods in which words came or went, then a few spread over the span, then the rest. */
+function mostTelling(history) {
+  const typical = d3.median(history, ([, words]) => words.length);
+  const full = history.filter(([, words]) => words.length >= typical);
+  const spread = new Set(d3.range(HISTORY_SHOWN).map((i) => full[Math.round((i * (full.length - 1)) / (HISTORY_SHOWN - 1))]));
+  return d3.sort(history, ([, , entered, left]) => -(entered.length + left.length), (row) => !spread.has(row));
 }

@@ -6,7 +6,7 @@ const chosen = { region: 0, period: 0, topic: 0, measure: "authors" };
 
 const People = data.people[0].toUpperCase() + data.people.slice(1);
 const percent = (rate) => d3.format(rate > 0 && rate < 0.0995 ? ".1%" : ".0%")(rate);
-const amount = (value) => d3.format(Math.abs(value) < 100 ? ".3~r" : ",.0f")(value);
+const amount = (value) => d3.format(Math.abs(value) < 100 && !Number.isInteger(value) ? ".3r" : ",.0f")(value);
 const MEASURES = {
   authors: { name: People, format: d3.format(",.0f"), colour: "#27496d", ramp: d3.interpolateGnBu },
   per_100k: {

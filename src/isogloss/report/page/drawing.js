@@ -30,13 +30,16 @@ function patterns(id) {
 }
 
 function colourScale(measure, values) {
-  const [least = 0, most = 1] = d3.extent(values);
+  const [least = 0, highest = 1] = d3.extent(values);
+  // A few small places with huge rates would leave all the others one shade.
+  const most = measure === "per_100k" && d3.count(values) > 20 ? d3.quantile(values, 0.97) : highest;
   // A narrow range is widened, or noise would be painted as a sharp contrast.
   const slack = Math.max(0, (isMood(measure) ? 0.1 : most / 2) - (most - least)) / 2;
   const domain = isCount(measure) ? [0, most || 1] : [Math.max(0, least - slack), most + slack || 1];
   // The palest shades are skipped, so that a low value cannot pass for an empty area.
   const ramp = (t) => MEASURES[measure].ramp(0.18 + 0.8 * t);
-  return (isCount(measure) ? d3.scaleSequentialSqrt : d3.scaleSequential)(domain, ramp).nice(isCount(measure) ? 20 : 8).clamp(true);
+  const scale = (isCount(measure) ? d3.scaleSequentialSqrt : d3.scaleSequential)(domain, ramp).nice(isCount(measure) ? 20 : 8).clamp(true);
+  return Object.assign(scale, { isCapped: highest > scale.domain()[1] });
 }
 
 /** A key's entries for the states that occur among some figures. */
@@ -69,7 +72,8 @@ function drawRamp(key, measure, colour) {
   }
   ["start", "middle", "end"].forEach((anchor, i) => {
     const x = (i * steps * step) / 2;
-    key.append("text").attr("x", x).attr("y", 31).attr("text-anchor", anchor).attr("fill", SOFT).text(MEASURES[measure].format(position.invert(x)));
+    const label = MEASURES[measure].format(position.invert(x)) + (i === 2 && colour.isCapped ? "+" : "");
+    key.append("text").attr("x", x).attr("y", 31).attr("text-anchor", anchor).attr("fill", SOFT).text(label);
   });
   return steps * step + 20;
 }

@@ -1,44 +1,226 @@
+import subprocess
+import sys
+from datetime import timedelta
+
+import numpy as np
 import polars as pl
 import pytest
+from topic_posts import (
+    ARABIC,
+    MONDAY,
+    THEMES,
+    agreement,
+    make_posts,
+    shown_words,
+    topic_with,
+)
+from typer.testing import CliRunner
 
 import isogloss
-from isogloss.synthetic import TOPICS
+from isogloss import IsoglossError
+
+TEXT = pl.col("text")
+THEME_WORDS = set(" ".join(THEMES.values()).split())
 
 
 @pytest.fixture(scope="module")
-def posts(synthetic):
-    return synthetic.head(4000)
+def posts():
+    return make_posts()
 
 
-def agreement(found, posts):
-    """The share of posts that are in their true topic's main found topic."""
-    pairs = posts.join(found.posts, on="id").group_by("true_topic", "topic").len()
-    return (
-        pairs.sort("len").unique("true_topic", keep="last").unique("topic")["len"].sum()
-        / posts.height
-    )
+def scattered(posts, words):
+    """Add one of the words to each post, whatever its theme."""
+    added = pl.Series(np.random.default_rng(1).choice(words, posts.height))
+    return posts.with_columns(TEXT + " " + added)
 
 
 def test_the_asked_number_of_topics_is_written(posts, tmp_path):
-    found = isogloss.topics(posts, topics=6, output=tmp_path)
+    found = isogloss.topics(posts, topics=4, output=tmp_path)
     table = pl.read_csv(tmp_path / "topics.csv")
-    assert table["topic"].to_list() == list(range(6))
+    assert table["topic"].to_list() == [0, 1, 2, 3]
     assert table["words"].str.split(" ").list.len().min() >= 10
+    assert table["posts"].to_list() == [300] * 4
     assert pl.read_parquet(tmp_path / "posts.parquet")["id"].equals(posts["id"])
-    assert agreement(found, posts) > 0.98
+    assert pl.read_csv(tmp_path / "periods.csv").height == 4 * 4
+    assert agreement(found, posts) == 1
 
 
-def test_keywords_places_and_spam_do_not_take_over(posts):
-    marked = posts.with_columns(pl.col("text") + " #covid19 in Chicago")
-    spam = marked.head(1500).with_columns(
-        id="spam" + pl.col("id"),
-        text="win a free phone today click the link below #covid19 code " + pl.col("id"),
+@pytest.mark.parametrize("count", [1, 2, 9])
+def test_any_number_of_topics_can_be_asked_for(posts, count):
+    table = isogloss.topics(posts, topics=count).topics
+    assert table.height == count
+    assert table["posts"].min() >= 0.005 * posts.height
+    assert table["words"].str.split(" ").list.len().min() >= 10
+
+
+def test_the_number_of_topics_is_found_unasked(posts):
+    assert isogloss.topics(posts).topics.height == 4
+
+
+def test_neither_seed_nor_row_order_changes_the_topics(posts):
+    nameless = posts.drop("author")
+    first = isogloss.topics(nameless, topics=6)
+    second = isogloss.topics(nameless.sample(fraction=1, shuffle=True, seed=1), topics=6, seed=5)
+    assert first.topics.equals(second.topics)
+    assert first.posts.sort("id").equals(second.posts.sort("id"))
+
+
+def test_search_words_and_their_spin_offs_are_left_out(posts):
+    tags = ["covid", "covid", "covid", "#covid19", "#CovidUpdate", "coronavirus", "coronavirus"]
+    found = isogloss.topics(scattered(posts, tags), topics=4)
+    assert shown_words(found) == THEME_WORDS
+
+
+@pytest.mark.parametrize(
+    ("language", "fillers"),
+    [("es", "porque también cuando nosotros"), ("tr", "çünkü ancak böyle için")],
+)
+def test_stop_words_of_other_languages_are_left_out(language, fillers):
+    # In one theme alone they would be its most telling words.
+    own = make_posts({"vaccines": THEMES["vaccines"]}, 300, fillers=fillers, seed=1)
+    others = make_posts(count=900).filter(pl.col("theme") != "vaccines")
+    mixed = pl.concat([own.with_columns(lang=pl.lit(language)), others], how="diagonal")
+    assert shown_words(isogloss.topics(mixed, topics=4)) == THEME_WORDS
+
+
+def test_places_neither_make_nor_name_topics(posts):
+    towns = ["in Los Angeles, California", "in Buffalo, New York", "in Houston, Texas"]
+    found = isogloss.topics(scattered(posts, towns), topics=4)
+    assert shown_words(found) == THEME_WORDS
+    assert agreement(found, posts) == 1
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        {"text": pl.lit("RT @star: stunning trophy parade confetti fireworks anthem stadium")},
+        {"text": "win a free phone prize click link claim bonus code " + pl.col("id")},
+    ],
+    ids=["reposts", "template"],
+)
+def test_copies_neither_make_topics_nor_swell_them(posts, flood):
+    copies = make_posts(count=3000, seed=1).with_columns(**flood)
+    found = isogloss.topics(pl.concat([posts, copies]), topics=4)
+    assert shown_words(found) == THEME_WORDS
+    assert found.topics["posts"].to_list() == [300] * 4
+
+
+def test_swearing_is_left_out_unless_asked_for(posts):
+    rude = posts.with_columns(pl.when(theme="schools").then(TEXT + " Fuuucking").otherwise(TEXT))
+    rude = rude.with_columns(pl.when(theme="transport").then(TEXT + " shit").otherwise(TEXT))
+    assert shown_words(isogloss.topics(rude, topics=4)) == THEME_WORDS
+    assert "shit" in " ".join(isogloss.topics(rude, topics=4, profanity=True).topics["name"])
+
+
+def test_ignored_words_are_left_out(posts):
+    found = isogloss.topics(posts, topics=4, ignore="Jab, #vacc*")
+    assert THEME_WORDS - shown_words(found) == {"jab", "vaccine"}
+
+
+def test_styled_letters_count_as_plain_ones(posts):
+    small = dict(zip("abcdefghijklmnopqrstuvwyz", "ᴀʙᴄᴅᴇғɢʜɪᴊᴋʟᴍɴᴏᴘǫʀsᴛᴜᴠᴡʏᴢ", strict=True))
+    is_styled = pl.int_range(pl.len()) % 3 == 0
+    styled = posts.with_columns(
+        pl.when(is_styled).then(TEXT.str.replace_many(small)).otherwise(TEXT)
     )
-    found = isogloss.topics(pl.concat([marked, spam]), topics=len(TOPICS))
-    assert not {"covid19", "chicago", "the"} & set(" ".join(found.topics["words"]).split())
-    assert agreement(found, posts) > 0.95
+    found = isogloss.topics(styled, topics=4)
+    assert shown_words(found) == THEME_WORDS
+    assert agreement(found, posts) == 1
+
+
+def test_arabic_words_name_topics_whole_and_once():
+    posts = make_posts(ARABIC, 600, fillers="في من على وهذا")
+    joined = pl.when(pl.int_range(pl.len()) % 5 == 0).then(TEXT.str.replace("لقاح", "واللقاح"))
+    found = isogloss.topics(posts.with_columns(joined.otherwise(TEXT)), topics=2)
+    assert shown_words(found) == set(" ".join(ARABIC.values()).split())
+    assert agreement(found, posts) == 1
+
+
+def test_only_a_post_with_no_known_word_is_left_without_a_topic(posts):
+    odd = pl.DataFrame({"id": ["x", "y"], "text": ["the jab", "well then"]})
+    found = isogloss.topics(pl.concat([posts, odd], how="diagonal"), topics=4)
+    assert found.posts["topic"].null_count() == 1
+    assert found.posts["topic"][-2:].to_list() == [topic_with(found, "jab"), None]
+
+
+def test_a_short_week_is_marked_and_its_shares_do_not_fall():
+    posts = make_posts(count=2400).filter(pl.col("created_at") < MONDAY + timedelta(days=23))
+    periods = isogloss.topics(posts, topics=4).periods.filter(topic=0)
+    assert periods["period"].to_list() == ["2024-W10", "2024-W11", "2024-W12", "2024-W13"]
+    assert periods["note"].to_list() == [None, None, None, "partial"]
+    assert periods["posts"][-1] < periods["posts"][0] / 2
+    assert periods["share"].to_list() == pytest.approx([0.25] * 4, abs=0.06)
+
+
+def test_sentiment_is_followed_by_topic_and_week(posts):
+    is_bad = (pl.col("theme") == "schools") & (pl.col("created_at") >= MONDAY + timedelta(weeks=3))
+    mood = pl.when(is_bad).then(pl.lit(" awful, I hate it")).otherwise(pl.lit(" great, I love it"))
+    found = isogloss.topics(posts.with_columns(TEXT + mood, lang=pl.lit("en")), topics=4)
+    gloomy = found.periods.filter(pl.col("negative") > pl.col("positive"))
+    assert gloomy.select("topic", "period").rows() == [(topic_with(found, "teacher"), "2024-W13")]
+
+
+def test_posts_without_dates_have_no_periods(posts):
+    assert isogloss.topics(posts.drop("created_at"), topics=4).periods.is_empty()
+
+
+def test_the_paper_preset_stems_and_keeps_a_token_for_links(posts):
+    linked = pl.when(theme="schools").then(TEXT + " https://example.org/a").otherwise(TEXT)
+    found = isogloss.topics(posts.with_columns(linked, lang=pl.lit("en")), topics=4, preset="paper")
+    assert {"vaccin", "groceri", "xurl"} <= shown_words(found)
+    assert agreement(found, posts) == 1
+
+
+def test_the_default_needs_neither_torch_nor_scikit_learn(posts, tmp_path):
+    posts.write_parquet(tmp_path / "in.parquet")
+    code = (
+        "import sys; sys.modules.update(torch=None, sklearn=None, tomotopy=None); import isogloss;"
+        "print(isogloss.topics(sys.argv[1], topics=4).topics.height)"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", code, tmp_path / "in.parquet"]).strip()
+        == b"4"
+    )
+
+
+def test_the_command_takes_keywords_and_saves_a_model(posts, tmp_path, monkeypatch):
+    from isogloss.cli.app import app
+
+    monkeypatch.chdir(tmp_path)
+    posts.write_csv("in.csv")
+    (tmp_path / "own.txt").write_text("Jabs: jab, dose\n")
+    given = "topics in.csv -o out --keywords own.txt --topics 4 --period month --save-model m"
+    assert CliRunner().invoke(app, given.split()).exit_code == 0
+    assert pl.read_csv("out/topics.csv")["origin"].to_list() == ["keywords"] + ["found"] * 4
+    assert set(pl.read_csv("out/periods.csv")["period"]) == {"2024-03"}
+    assert (tmp_path / "m" / "model.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"topics": 0}, "--topics 0: out of range"),
+        ({"method": "bertopic"}, "--method bertopic: not known"),
+        ({"setting": "epochs=3"}, "cooccurrence has no settings"),
+        ({"method": "dynamic", "setting": "drift=-1"}, "drift=-1.0: out of range"),
+        ({"label_column": "theme"}, "learns from no labels"),
+        ({"model": "m", "topics": 3}, "--topics: a saved model has settled this"),
+        ({"model": "m"}, "no model.json"),
+        ({"preset": "thesis"}, "--preset thesis: not known"),
+        ({"period": "year"}, "--period year: not known"),
+    ],
+)
+def test_bad_options_are_refused_before_the_posts_are_read(options, message):
+    with pytest.raises(IsoglossError, match=message):
+        isogloss.topics(pl.DataFrame({"no text": [1]}), **options)
 
 
 def test_too_little_text_is_refused():
-    with pytest.raises(isogloss.IsoglossError, match="too few for topics"):
+    with pytest.raises(IsoglossError, match="too few for topics"):
         isogloss.topics(pl.DataFrame({"text": ["hello there", "good morning"]}))
+
+
+def test_a_keyword_file_is_never_written_over(posts, tmp_path):
+    (tmp_path / "topics.csv").write_text("topic,keywords\njabs,jab\n")
+    with pytest.raises(IsoglossError, match="also an input"):
+        isogloss.topics(posts, keywords=tmp_path / "topics.csv", output=tmp_path)

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from isogloss.errors import warn
 from isogloss.estimate.calendar import Calendar
 from isogloss.read import Collection
 from isogloss.tasks.sentiment import SentimentScorer
@@ -36,8 +35,6 @@ def tabulate(
     sizes = rows.group_by("topic").agg(posts=pl.len(), authors=pl.n_unique("author"))
     topics = found.words().with_columns(found.origins())
     topics = topics.join(sizes, on="topic", how="left", maintain_order="left").fill_null(0)
-    if unmet := topics.filter(origin="keywords", posts=0)["name"].to_list():
-        warn(f"No post went to {', '.join(unmet)}. Check the keywords' spelling.")
     return topics, rows.select("id", "topic"), _by_period(found, rows, period, zone)
 
 

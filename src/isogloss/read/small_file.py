@@ -6,8 +6,8 @@ from isogloss.errors import IsoglossError
 from isogloss.read.files.decoding import utf8_blocks
 from isogloss.read.files.paths import InputPath
 from isogloss.read.files.unpack import documents
-from isogloss.read.layouts import _OLD_WORKBOOK
-from isogloss.read.layouts.workbook import _sheets
+from isogloss.read.layouts import OLD_WORKBOOK
+from isogloss.read.layouts.workbook import sheets
 from isogloss.read.limits import UnreadableError
 
 
@@ -19,8 +19,8 @@ def small_file_content(path: Path, limit: int) -> str | list[list[tuple[str, ...
             raise too_large
         for document in documents(InputPath(path, named=True), lambda _: None):
             stream, text = document.stream, b""
-            if document.is_workbook or stream.head.startswith(_OLD_WORKBOOK):
-                return [sheet.fill_null("").rows() for sheet in _sheets(stream)]
+            if document.is_workbook or stream.head.startswith(OLD_WORKBOOK):
+                return [sheet.fill_null("").rows() for sheet in sheets(stream)]
             for block in utf8_blocks(stream, None):
                 if len(text := text + block) > limit:
                     raise too_large

@@ -30,15 +30,17 @@ class Coherence:
         self.topics, self.firsts, self.seconds = len(leaders), by_word[firsts], by_word[seconds]
         self.both = self.firsts * self.seconds
 
-    def by_topic(self, rows: NDArray[np.int64] | None = None) -> NDArray[np.float64]:
-        """The mean over pairs in the numbered posts, which may repeat, or in all of them."""
-        posts = self.both.shape[1]
-        times = np.ones(posts) if rows is None else np.bincount(rows, minlength=posts)
-        share = times / times.sum()
+    def by_topic(self) -> NDArray[np.float64]:
+        return self.by_pair().reshape(self.topics, -1).mean(axis=1)  # type: ignore[no-any-return]
+
+    def by_pair(self, kept: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
+        """Score every pair in the `kept` posts, or in all of them."""
+        kept = np.ones(self.both.shape[1], np.bool_) if kept is None else kept
+        share = kept / kept.sum()
         apart = (self.firsts @ share) * (self.seconds @ share)
         together = (self.both @ share).clip(_NEVER, 1 - _NEVER)
         npmi = np.log(together / apart.clip(_NEVER**2)) / -np.log(together)
-        return np.where(apart > 0, npmi, -1).reshape(self.topics, -1).mean(axis=1)
+        return np.where(apart > 0, npmi, -1)
 
 
 def distinct_share(leaders: Leaders) -> float:

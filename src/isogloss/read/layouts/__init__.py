@@ -15,7 +15,7 @@ from isogloss.read.layouts.header import Wanted
 from isogloss.read.layouts.workbook import workbook_records
 from isogloss.read.limits import EmptyFileError
 
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _REMARKS = rb"(?:\s*(?://|#|```).*\n){0,9}"
 _JSON_START = re.compile(
     _REMARKS + rb'[\s\[\x1e]*+(?:\{\s*(?:["}]|\Z)|\]\s*\Z)|\s*(?:\[{3}|window\.YTD|Grailbird\.)'
@@ -31,7 +31,7 @@ class Layout(NamedTuple):
 
 def layout_of(document: Document, wanted: Wanted, encoding: str | None) -> Layout:
     stream = document.stream
-    if document.is_workbook or stream.head.startswith(_OLD_WORKBOOK):
+    if document.is_workbook or stream.head.startswith(OLD_WORKBOOK):
         return Layout("workbook", workbook_records(stream, wanted))
     if stream.head.startswith(b"PAR1\x15"):
         return Layout("parquet", parquet_records(stream, wanted))

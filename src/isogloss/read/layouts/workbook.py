@@ -13,7 +13,7 @@ from isogloss.read.limits import UnreadableError
 def workbook_records(stream: Stream, wanted: Wanted) -> Iterator[pl.DataFrame]:
     """Yield the rows of every sheet that holds such a table. Others are notes or summaries."""
     refusals, tables = [], 0
-    for sheet in _sheets(stream):
+    for sheet in sheets(stream):
         top = sheet.head(HEADER_SEARCH_ROWS).fill_null("").rows()
         at = wanted.find_header(top).row
         try:
@@ -35,7 +35,7 @@ def workbook_records(stream: Stream, wanted: Wanted) -> Iterator[pl.DataFrame]:
         )
 
 
-def _sheets(stream: Stream) -> Iterator[pl.DataFrame]:
+def sheets(stream: Stream) -> Iterator[pl.DataFrame]:
     import fastexcel
 
     with stream.seekable_file() as file:

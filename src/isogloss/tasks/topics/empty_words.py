@@ -1,5 +1,6 @@
 """Words that say nothing of a post's subject: stop words, swearing, and those the user names."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -53,7 +54,11 @@ def listed_words(
         from Stemmer import Stemmer
 
         unwanted += Stemmer("porter").stemWords([word.lower() for word in ignore])
-    return np.asarray(Phrases(unwanted).presence(tokenize(words)).sum(axis=1) > 0)
+    # A stretched word ("daaamn") is judged as it stands, and with each run cut to one letter.
+    both = [word + " " + re.sub(r"(.)\1\1+", r"\1", word) for word in words]
+    return np.asarray(
+        Phrases(unwanted).presence(tokenize(pl.Series(both, dtype=str))).sum(axis=1) > 0
+    )
 
 
 @cache

@@ -1,6 +1,7 @@
 """From the user's choices to the topics of a collection."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +16,11 @@ from isogloss.posts import Posts
 from isogloss.stats.splits import check_seed
 from isogloss.tasks.topics.keyword_file import Keywords, read_keywords
 from isogloss.tasks.topics.keywords import KeywordLayer
-from isogloss.tasks.topics.layers import MIN_WORDS, LearnedLayer, Topic
+from isogloss.tasks.topics.layers import LearnedLayer
 from isogloss.tasks.topics.methods import DEFAULT_METHOD, METHODS
-from isogloss.tasks.topics.methods.base import Documents, Ints, TopicMethod
+from isogloss.tasks.topics.methods.base import Documents, TopicMethod
+from isogloss.tasks.topics.naming import MIN_WORDS, found_topics, named_topics
 from isogloss.tasks.topics.new_themes import with_new_themes
-from isogloss.tasks.topics.ranking import telling_words
 from isogloss.tasks.topics.sample import Sample
 from isogloss.tasks.topics.saving import load_topics
 from isogloss.tasks.topics.topics import TopicModel, Topics
@@ -69,15 +70,15 @@ class TopicFinding:
         self.discovers = not model and (keywords is None or any(learning.values()))
         self.name = method or DEFAULT_METHOD
         self.kind: type[TopicMethod] = load_method(self.name, METHODS, f"--{prefix}method")
-        defaults = default_settings(self.kind, TopicMethod)
-        if setting and not defaults:
+        self.defaults = default_settings(self.kind, TopicMethod)
+        if setting and not self.defaults:
             raise IsoglossError(f"--{prefix}setting: {self.name} has no settings. Leave it out.")
         if label_column and not self.kind.READS_LABELS:
             raise IsoglossError(
                 f"--label-column {label_column}: {self.name} learns from no labels. Leave it out, "
                 f"or give --{prefix}method sntm."
             )
-        self.settings = checked_settings(defaults, setting, f"--{prefix}setting")
+        self.settings = checked_settings(self.defaults, setting, f"--{prefix}setting")
         self.kind(topics=topics, **self.settings).check()
         choice = WordChoice(
             tuple(filter(None, method_names(ignore))), profanity, paper=preset == "paper"
@@ -94,12 +95,15 @@ class TopicFinding:
         self, posts: Posts, atlas: Atlas, timezone: str = "UTC", *, min_authors: int = MIN_AUTHORS
     ) -> Topics | None:
         """Return None where too few words have `min_authors` users to make any topic."""
-        return self.fit_sample(*self.prepare(posts, atlas, min_authors), timezone, min_authors)
-
-    def prepare(self, posts: Posts, atlas: Atlas, min_authors: int) -> tuple[Sample, Vocabulary]:
         choice = self.start.choice
         sample = Sample.of(posts, self.columns, paper=choice.paper)
-        return sample, choice.vocabulary(sample, atlas, min_authors)
+        vocabulary = choice.vocabulary(sample, atlas, min_authors)
+        return self.fit_sample(sample, vocabulary, timezone, min_authors)
+
+    def with_topics(self, count: int) -> "TopicFinding":
+        other = copy(self)
+        other.topics = count
+        return other
 
     def fit_sample(
         self, sample: Sample, vocabulary: Vocabulary, timezone: str, min_authors: int
@@ -113,10 +117,16 @@ class TopicFinding:
             label=label.str.strip_chars().replace("", None),
         )
         model, documents = self.start, vocabulary.documents(sample.tokens, table)
+        if model.choice.searched is None:
+            # A later week's leading story must not be taken for what was searched for.
+            model = replace(model, choice=replace(model.choice, searched=vocabulary.searched))
         unclaimed = np.ones(len(documents), np.bool_)
         if self.keywords:
+            self.keywords.warn_of_unmet(sample.tokens)
             groups = self.keywords.assign(sample.tokens)
-            described = _describe(self.keywords, groups, documents, vocabulary, min_authors)
+            described = named_topics(
+                self.keywords.lists, groups, documents, vocabulary, min_authors
+            )
             model, unclaimed = model.plus(self.keywords, described), groups < 0
         if self.discovers:
             model = self._discover(model, documents.take(unclaimed), vocabulary)
@@ -137,29 +147,20 @@ class TopicFinding:
         vocabulary = vocabulary.keeping(kept)
         documents = Documents(documents.counts[:, kept], documents.table, vocabulary.is_place)
         learner = self.kind(topics=self.topics, seed=self.seed, **self.settings)
-        weights = learner.fit(documents.take(documents.has_words)).word_weights
-        layer = LearnedLayer(
-            len(weights), self.name, self.settings, learner, vocabulary, documents.shares
+        learner.fit(documents.take(documents.has_words))
+        topics = found_topics(
+            learner.word_weights, learner.assign(documents), documents, vocabulary
         )
-        return model.plus(layer, [Topic.of(own, vocabulary, "found") for own in weights])
-
-
-def _describe(
-    layer: KeywordLayer,
-    groups: Ints,
-    documents: Documents,
-    vocabulary: Vocabulary,
-    min_authors: int,
-) -> list[Topic]:
-    """A keyword topic has the user's name, and its posts' words if enough authors wrote it."""
-    weights, topics = telling_words(documents, groups, layer.size), []
-    for number, name in enumerate(layer.lists):
-        authors = documents.table["author"].filter(groups == number).n_unique()
-        if authors >= min_authors and weights[number].any():
-            topics.append(replace(Topic.of(weights[number], vocabulary, "keywords"), name=name))
-        else:
-            topics.append(Topic(name, "keywords", [], []))
-    return topics
+        layer = LearnedLayer(
+            len(topics),
+            self.name,
+            self.settings,
+            learner,
+            vocabulary,
+            documents.shares,
+            len(documents),
+        )
+        return model.plus(layer, topics)
 
 
 def authors_needed(posts: int, *, shared: bool) -> int:

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -12,16 +13,19 @@ import polars as pl
 from isogloss.errors import IsoglossError
 from isogloss.output import StrPath
 from isogloss.read.small_file import small_file_content
-from isogloss.tasks.topics.keyword_rows import Pair, pairs_in_lines, pairs_in_rows
+from isogloss.tasks.topics.keyword_rows import REMARK, Pair, pairs_in_lines, pairs_in_rows
 from isogloss.text.tokens import PUNCTUATION, URL, tokenize
 
 Keywords = StrPath | Mapping[str, Sequence[str] | str]
 
 MAX_BYTES = 1 << 20
-MAX_TOPICS, MAX_KEYWORDS = 200, 5000
+MAX_TOPICS, MAX_KEYWORDS, MAX_PHRASE = 200, 5000, 6
 _EXAMPLE = "Write a line for each topic, such as: vaccines: vaccin*, jab, side effects"
 _BETWEEN = re.compile(r"[,;|\n\t،؛，、；]|\s+OR\s+|\s+/\s+|\s+(?=[#@])")
-_QUOTES = "\"'“”‘’„«»[]() "
+_OPERATOR = re.compile(r"\s(AND|NOT|NEAR)\s")
+_ONLY_OPERATOR = "the only operator is a closing *"
+_AROUND = "\"'“”‘’„«». "
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\u200e\u200f\ufeff]")
 
 
 def read_keywords(source: Keywords) -> dict[str, list[str]]:
@@ -39,8 +43,9 @@ def _in_file(path: StrPath) -> Iterator[Pair]:
     content = small_file_content(Path(path).expanduser(), MAX_BYTES)
     if not isinstance(content, str):
         return (pair for sheet in content for pair in pairs_in_rows(sheet))
-    if content.lstrip().startswith(("{", "[")):
-        return _in_mapping(json.loads(content, object_pairs_hook=_without_repeats))
+    bare = "\n".join("" if REMARK.match(line) else line for line in content.splitlines())
+    if bare.lstrip().startswith(("{", "[")):
+        return _in_mapping(json.loads(bare, object_pairs_hook=_without_repeats))
     return pairs_in_lines(content)
 
 
@@ -64,8 +69,13 @@ def _gathered(pairs: Iterator[Pair]) -> dict[str, list[str]]:
     lists: dict[str, dict[str, None]] = {}
     spellings: dict[str, str] = {}
     for name, cell in pairs:
-        name = " ".join(name.split()).strip(_QUOTES[:-5])
-        words = (" ".join(word.split()).strip(_QUOTES).lower() for word in _BETWEEN.split(cell))
+        name, cell = (normalize("NFKC", _UNSEEN.sub("", text)) for text in (name, cell))
+        name = " ".join(name.split()).strip(_AROUND)
+        if operator := _OPERATOR.search(cell):
+            raise ValueError(f"{operator[0].strip()} is not understood: {_ONLY_OPERATOR}")
+        words = (
+            " ".join(word.split()).strip(_AROUND + "[]()").lower() for word in _BETWEEN.split(cell)
+        )
         own = lists.setdefault(spellings.setdefault(name.casefold(), name), {})
         own |= dict.fromkeys(filter(None, words))
     return {name: list(words) for name, words in lists.items()}
@@ -87,5 +97,7 @@ def _check(lists: dict[str, list[str]]) -> None:
     for word, size in zip(words, np.bincount(rows, minlength=len(words)), strict=True):
         if not size:
             raise ValueError(f"{word} has no word to look for")
+        if word.count(" ") >= MAX_PHRASE:
+            raise ValueError(f"'{word}' is too long for a phrase. Put commas between keywords")
         if "*" in word[:-1] or word.startswith("-"):
-            raise ValueError(f"{word} is not understood: the only operator is a closing *")
+            raise ValueError(f"{word} is not understood: {_ONLY_OPERATOR}")

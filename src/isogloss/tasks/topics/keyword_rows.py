@@ -13,7 +13,7 @@ _WORDS_HEADER = re.compile(
     r"(?i)(search[ _]?)?(key[ _-]?word|word|term|phrase|hashtag|query)(s|\(s\))?[ _]?(\d*|list)"
 )
 _NAMED = re.compile(r"([^,;\t|:=：]+)[:=：](?!//)(.*)")
-_REMARK = re.compile(r"(#+\s|#+$|//|---|```|sep=.$)")
+REMARK = re.compile(r"(#+\s|#+$|//|---|```|sep=.$)")
 _BULLET = re.compile(r"([-*•–]|\d+[.)])\s+")
 _SEPARATORS = "\t;|,"
 
@@ -28,7 +28,7 @@ def pairs_in_lines(text: str) -> Iterator[Pair]:
     if table := next((rows for rows in tables if _header(rows)), None):
         return pairs_in_rows(table)
     lines = [line.strip() for line in text.split("\n")]
-    lines = [line for line in lines if line and not _REMARK.match(line)]
+    lines = [line for line in lines if line and not REMARK.match(line)]
     if any(_NAMED.match(line) for line in lines):
         return _named_lines(lines)
     separator = next((s for s in _SEPARATORS if all(s in line for line in lines)), ",")
@@ -38,7 +38,7 @@ def pairs_in_lines(text: str) -> Iterator[Pair]:
 def pairs_in_rows(rows: Sequence[Row]) -> Iterator[Pair]:
     """A table with a column of names, and one or more of keywords."""
     rows = [[cell.strip() for cell in row] for row in rows]
-    rows = [row for row in rows if any(row) and not _REMARK.match(row[0])]
+    rows = [row for row in rows if any(row) and not REMARK.match(row[0])]
     if not (header := _header(rows)):
         if all(sum(map(bool, row)) == 1 for row in rows):
             yield from _named_lines(["".join(row) for row in rows])

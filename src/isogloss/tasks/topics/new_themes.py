@@ -8,19 +8,22 @@ from numpy.typing import NDArray
 
 from isogloss.stats.sparse import times_dense
 from isogloss.tasks.topics.association import association
-from isogloss.tasks.topics.layers import MIN_WORDS, LearnedLayer, Topic
+from isogloss.tasks.topics.layers import LearnedLayer
 from isogloss.tasks.topics.methods.base import NO_TOPIC, Documents, Floats, Ints
-from isogloss.tasks.topics.methods.factors import varimax, word_vectors
-from isogloss.tasks.topics.ranking import log_lift, telling_words, word_counts
+from isogloss.tasks.topics.methods.factors import unit_rows, varimax, word_vectors
+from isogloss.tasks.topics.naming import MIN_WORDS, Topic
+from isogloss.tasks.topics.ranking import log_lift, relevance, telling_words, word_counts
 from isogloss.tasks.topics.topics import TopicModel
 from isogloss.tasks.topics.vocabulary import Arrays, Vocabulary
 from isogloss.text.tokens import Tokens
 from isogloss.text.word_index import WordIndex
 
 _RISE = 3  # times a word's former share of posts
+_UNKNOWN_USES = 6  # a word that the model lacks had fewer than 10 authors
 _MOST_THEMES = 10
 _STRENGTH = 1.3  # the eigenvalue of about three words that go well together
 _LOADING = 0.2
+_ALIKE = 0.4  # the cosine of two themes that are sides of one
 _SMALLEST = 0.005  # of the posts
 _RISEN_LEADERS = 3  # of a theme's ten leading words, at least
 _SHARED_LEADERS = 3  # with any one topic of the model, at most
@@ -64,7 +67,16 @@ def with_new_themes(
         found = documents.presence @ signs
         groups = np.where(found.any(axis=1), found.argmax(axis=1), earlier + count + 1)
         members = np.eye(count + len(model.topics) + 1, dtype=np.float32)[groups]
-        layer = ThemeLayer(vocabulary, signs, log_lift(word_counts(documents, members), 0.1))
+        counts = word_counts(documents, members)
+        profiles = unit_rows(relevance(counts).T[:count])
+        likeness = np.triu(profiles @ profiles.T, 1)
+        if likeness.max() > _ALIKE:
+            first, second = divmod(int(likeness.argmax()), count)
+            signs[:, first] |= signs[:, second]
+            signs = np.delete(signs, second, axis=1)
+            continue
+        scores = np.where(counts.any(axis=0), log_lift(counts, 0.1), np.float32(-1))
+        layer = ThemeLayer(vocabulary, signs, scores)
         claimed = layer.assign(tokens)
         sizes = np.bincount(claimed + 1, documents.weights, count + 1)[1:]
         weights = telling_words(documents, claimed, count)
@@ -96,8 +108,7 @@ def _risen_words(
             if isinstance(layer, ThemeLayer):
                 is_taken[here] |= layer.signs[there].any(axis=1)
             else:
-                # A word that the model lacks was no commoner than the rarest that it has.
-                before[:] = np.quantile(layer.shares, 0.1)
+                before[:] = _UNKNOWN_USES / layer.posts
                 before[here] = layer.shares[there]
     return np.asarray((documents.shares > _RISE * before) & ~is_taken & ~vocabulary.is_place)
 
@@ -106,9 +117,12 @@ def _groups_among(risen: NDArray[np.bool_], documents: Documents) -> NDArray[np.
     """Return which words belong to each group that goes together, shape (words, groups)."""
     if risen.sum() < _RISEN_LEADERS:
         return np.zeros((len(risen), 0), np.bool_)
-    vectors = word_vectors(
-        association(documents.presence[:, risen], documents.weights), _MOST_THEMES
-    )
+    presence, weights = documents.presence[:, risen], documents.weights
+    # A theme that fills the posts has nothing to stand out from, so one blank post stands in for
+    # enough others to make it half.
+    others = max(2 * weights @ (presence.sum(axis=1) > 0) - weights.sum(), 0)
+    presence.resize((len(weights) + 1, presence.shape[1]))
+    vectors = word_vectors(association(presence, np.append(weights, others)), _MOST_THEMES)
     vectors = vectors[:, (vectors**2).sum(axis=0) >= _STRENGTH]
     signs = np.zeros((len(risen), vectors.shape[1]), np.bool_)
     if vectors.size:

@@ -12,7 +12,7 @@ _CANDIDATES = 60
 _LEADERS = 10
 _SURE_POSTS = 2.5  # a pair of words in fewer posts than this is more likely chance than habit
 _STRANGERS = -0.7  # the worth of such a pair
-_RELEVANCE_WORTH = 0.05
+_RELEVANCE_WORTH = 0.03  # of each nat of a word's relevance, beside its mean NPMI
 _TAKEN_COST = 0.1  # of a word that leads a topic which it suits better
 _ROUNDS = 3
 _PLACES, _OWN_SHARE = 2, 2 / 3
@@ -23,7 +23,7 @@ def word_counts(documents: Documents, members: Floats) -> Floats:
     return np.asarray(documents.presence.T @ (members * documents.weights[:, None]), np.float32)
 
 
-def log_lift(counts: NDArray[Any], smoothing: float) -> Floats:
+def log_lift(counts: NDArray[Any], smoothing: float | NDArray[Any]) -> Floats:
     """How much likelier each word is in each topic than overall; shape (words, topics)."""
     overall = (counts.sum(axis=1, keepdims=True) + 1e-6) / (counts.sum() + 1e-6)
     imagined = smoothing * counts.sum() / counts.shape[1] + 1
@@ -33,7 +33,7 @@ def log_lift(counts: NDArray[Any], smoothing: float) -> Floats:
 
 def relevance(counts: Floats) -> Floats:
     """High for words that are both common in a topic and particular to it; (words, topics)."""
-    return np.asarray(np.sqrt(counts) * log_lift(counts, 0.1).clip(1e-4), np.float32)
+    return np.asarray(counts * log_lift(counts, 0.1).clip(1e-4), np.float32)
 
 
 def telling_words(documents: Documents, groups: Ints, count: int) -> Floats:
@@ -43,6 +43,8 @@ def telling_words(documents: Documents, groups: Ints, count: int) -> Floats:
     they read as one subject. A word that leads two topics stays with the one that it suits best,
     unless the other has nothing nearly as good.
     """
+    if not documents.counts.nnz:
+        return np.zeros((count, len(documents.is_place)), np.float32)
     members = np.eye(count + 1, dtype=np.float32)[groups]
     counts = word_counts(documents, members if (groups < 0).any() else members[:, :count])
     scores = (relevance(counts) * _may_name(counts, documents.is_place))[:, :count].T

@@ -8,7 +8,8 @@ from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.tasks.topics.keywords import KeywordLayer
-from isogloss.tasks.topics.layers import Layer, LearnedLayer, Topic
+from isogloss.tasks.topics.layers import Layer, LearnedLayer
+from isogloss.tasks.topics.naming import Topic
 from isogloss.tasks.topics.new_themes import ThemeLayer
 from isogloss.tasks.topics.topics import TopicModel
 from isogloss.tasks.topics.word_choice import WordChoice
@@ -57,7 +58,9 @@ def load_topics(folder: StrPath) -> TopicModel:
         if sum(layer.size for layer in layers) != len(topics):
             raise ValueError("topics are missing")
         topics = [t if t.origin == "keywords" else replace(t, origin="saved") for t in topics]
-        model = TopicModel(WordChoice(**saved.settings["word_choice"]), layers, tuple(topics))
+        choice = saved.settings["word_choice"]
+        choice |= {name: tuple(choice[name]) for name in ("ignore", "searched")}
+        model = TopicModel(WordChoice(**choice), layers, tuple(topics))
         # A trial, so that whatever the model lacks is known before the posts are read.
         model.assign(tokenize(pl.Series([" ".join(topic.words) for topic in topics])))
     except (KeyError, TypeError, ValueError, IndexError) as error:

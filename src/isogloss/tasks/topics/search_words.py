@@ -37,4 +37,5 @@ def are_search_words(
         # "covid_19" and #CovidUpdate spin off from "covid", but not "supermarket" from "market".
         found |= words.str.contains(f"^{pl.escape_regex(root)}[\\d_]*$").to_numpy()
         found |= words.str.contains(root, literal=True).to_numpy() & is_tag
-    return found
+    # If most words are everywhere, the collection simply has one subject.
+    return found & (2 * found.sum() < len(words))

@@ -7,8 +7,9 @@ import polars as pl
 
 from isogloss.tasks.topics.history import words_by_period
 from isogloss.tasks.topics.keywords import KeywordLayer
-from isogloss.tasks.topics.layers import Layer, LearnedLayer, Topic
+from isogloss.tasks.topics.layers import Layer, LearnedLayer
 from isogloss.tasks.topics.methods.base import NO_TOPIC, Ints
+from isogloss.tasks.topics.naming import Topic
 from isogloss.tasks.topics.sample import Sample
 from isogloss.tasks.topics.vocabulary import Vocabulary
 from isogloss.tasks.topics.word_choice import WordChoice

@@ -26,6 +26,7 @@ class Vocabulary:
     columns: NDArray[np.int32]  # (forms,) each form's position in `words`
     is_place: NDArray[np.bool_]  # (words,) these may help to assign posts, and name no topic
     stemmed: bool = False
+    searched: tuple[str, ...] = ()  # left out, as the words that the collection was searched by
 
     def __len__(self) -> int:
         return len(self.words)
@@ -42,7 +43,9 @@ class Vocabulary:
         forms = kept[self.columns]
         columns = (np.cumsum(kept, dtype=np.int32) - 1)[self.columns[forms]]
         words = list(compress(self.words, kept))
-        return Vocabulary(words, self.hashes[forms], columns, self.is_place[kept], self.stemmed)
+        return Vocabulary(
+            words, self.hashes[forms], columns, self.is_place[kept], self.stemmed, self.searched
+        )
 
     def without_places(self) -> "Vocabulary":
         return self.keeping(~self.is_place)

@@ -1,6 +1,6 @@
 """Choosing the vocabulary: widely used words that can say what a post is about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -28,6 +28,7 @@ class WordChoice:
     ignore: tuple[str, ...] = ()  # words of the user's; a closing * stands for any ending
     profanity: bool = False  # whether to keep it
     paper: bool = False  # stems, a token for links, and place names kept
+    searched: tuple[str, ...] | None = None  # the collection's search words, if they are known
 
     def vocabulary(self, sample: Sample, atlas: Atlas, min_authors: int) -> Vocabulary:
         tokens = stems(sample.tokens) if self.paper else sample.tokens
@@ -67,8 +68,12 @@ class WordChoice:
             self.paper,
         )
         presence, is_tag = vocabulary.presence(sample.tokens), words["is_tag"].to_numpy() > 0.5
-        kept = ~are_search_words(words["word"], presence, sample.weights, is_tag)
-        kept &= ~are_template_words(presence, sample.weights)
+        if self.searched is None:
+            is_searched = are_search_words(words["word"], presence, sample.weights, is_tag)
+        else:
+            is_searched = np.isin(vocabulary.words, self.searched)
+        kept = ~is_searched & ~are_template_words(presence, sample.weights)
+        vocabulary = replace(vocabulary, searched=tuple(words["word"].filter(is_searched)))
         return vocabulary.keeping(kept & (np.cumsum(kept) <= limit))
 
     def _spellings(self, tokens: Tokens, uses: pl.DataFrame) -> pl.DataFrame:

@@ -42,7 +42,7 @@ class CooccurrenceTopics(TopicMethod):
         for repair in range(_REPAIRS + 1):
             if self.topics:
                 groups = grouping.split_up_to(count, groups, posts, weights)
-            groups = self._sharpen(documents, groups, self.topics or groups.max() + 1)
+            groups = self._sharpen(documents, groups, self.topics or groups.max() + 1, repair > 0)
             sizes = np.bincount(groups, weights, self.arrays["word_scores"].shape[1])
             if repair == _REPAIRS or sizes.min() >= smallest:
                 break
@@ -61,10 +61,13 @@ class CooccurrenceTopics(TopicMethod):
     def scores(self, documents: Documents) -> Floats:
         return times_dense(documents.presence, self.arrays["word_scores"])
 
-    def _sharpen(self, documents: Documents, groups: Ints, count: int) -> Ints:
-        """A few rounds of expectation-maximisation."""
+    def _sharpen(self, documents: Documents, groups: Ints, count: int, fair: bool = False) -> Ints:
+        """A few rounds of expectation-maximisation. Smoothing lets large topics win the doubtful
+        posts, which steadies them; `fair` smoothing goes by size, and spares the small ones."""
         members = np.eye(count, dtype=np.float32)[groups]
         for _ in range(_ROUNDS + 1):
-            self.arrays["word_scores"] = log_lift(word_counts(documents, members), _SMOOTHING)
+            counts = word_counts(documents, members)
+            sizes = counts.sum(axis=0) / counts.sum() * count if fair else 1
+            self.arrays["word_scores"] = log_lift(counts, _SMOOTHING * sizes)
             members = softmax(_SHARPNESS * self.scores(documents))
         return np.asarray(members.argmax(axis=1), np.int32)

@@ -56,7 +56,8 @@ def sample(name: str, posts: pl.DataFrame) -> pl.DataFrame:
     has_emoji = pl.col("text").str.contains(r"\p{Emoji_Presentation}|[☹☺❤]")
     plain, with_emoji = QUOTAS[name]
     chosen = [posts.filter(~has_emoji).head(plain), posts.filter(has_emoji).head(with_emoji)]
-    return pl.concat(chosen).select("text", source=pl.lit(name))
+    author = pl.format("{}:{}", pl.lit(name), "author")
+    return pl.concat(chosen).select("text", source=pl.lit(name), author=author)
 
 
 def main() -> None:

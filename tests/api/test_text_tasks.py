@@ -61,6 +61,13 @@ def test_a_dialect_model_that_would_never_answer_is_refused(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+def test_a_few_texts_that_everyone_repeats_still_train(tmp_path):
+    posts = POSTS.with_columns(pl.col("text").str.replace(r"\d+", ""))
+    summary = isogloss.train("sentiment", posts, output=tmp_path)
+    assert (sum(summary["labels"].values()), summary["held_out"]) == (240, None)
+    assert "Too few posts were held out" in (tmp_path / "README.md").read_text()
+
+
 def test_a_tiny_file_scores_the_bundled_model_on_all_of_it():
     with pytest.warns(IsoglossWarning, match="Only the bundled model is scored"):
         scores = isogloss.evaluate("sentiment", POSTS.head(9))

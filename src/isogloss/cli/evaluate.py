@@ -28,8 +28,8 @@ Sweep = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME=V1,V2",
-        help="Refit with each value of a setting, or of seed. For locate: labels or depth, with "
-        "values or without. Repeatable.",
+        help="Refit with each value of a setting, or of seed. For locate: labels, depth, "
+        "embeddings, windows or dimensions, with values or without. Repeatable.",
     ),
 ]
 Sample = Annotated[

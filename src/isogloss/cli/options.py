@@ -5,8 +5,12 @@ from typing import Annotated
 
 import typer
 
+_LOCATORS = (
+    "gcn, dcca, featconcat, propagation, mlp, deepgeoloc, fused-deepgeoloc, kl-grid, kl-tree, "
+    "roller or geotopics"
+)
 TASK_METHODS = (
-    "For locate: fused (default), gcn, dcca, featconcat, propagation or mlp. For sentiment and "
+    f"For locate: fused (default), {_LOCATORS}. For sentiment and "
     "dialect: linear (default), tfidf, vader, lstm, inn, ulmfit, bilstm, attention, "
     "self-attention, transformer or encoder. For topics: cooccurrence (default), dynamic, lda, "
     "nmf, ctm or sntm."
@@ -50,7 +54,7 @@ LocateMethod = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="fused, gcn, dcca, featconcat, propagation or mlp.",
+        help=f"fused, {_LOCATORS}.",
         show_default="fused",
     ),
 ]

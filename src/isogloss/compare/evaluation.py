@@ -25,6 +25,7 @@ FIGURES = (
     "tsne",
     "label_share",
     "depth",
+    "embeddings",
     "sweep",
     "topic_sweep",
     "topic_words",

@@ -16,6 +16,7 @@ def evaluate_locators(
     *,
     method: str | Sequence[str] | None = None,
     setting: Settings = None,
+    preset: str | None = None,
     model: StrPath | None = None,
     labels: Source | None = None,
     label_column: str | None = None,
@@ -33,6 +34,7 @@ def evaluate_locators(
     comparison = LocateComparison(
         method=method,
         setting=setting,
+        preset=preset,
         model=model,
         labels=labels,
         unit=unit,

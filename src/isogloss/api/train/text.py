@@ -9,7 +9,7 @@ from isogloss.compare.splits import Split
 from isogloss.compare.text.card import card, summarise
 from isogloss.compare.text.columns import readable_twice
 from isogloss.compare.text.entrants import checkpoint_folder, task_model
-from isogloss.compare.text.examples import MIN_AUTHORS, Examples
+from isogloss.compare.text.examples import Examples
 from isogloss.compare.text.labels import LabelReader
 from isogloss.compare.text.reading import read_examples
 from isogloss.errors import IsoglossError
@@ -18,6 +18,7 @@ from isogloss.model_folder import ARRAYS, CARD, SETTINGS, check_replaceable
 from isogloss.output import StrPath, staged_folder
 from isogloss.progress import stage
 from isogloss.read import ReadOptions, Source, check_outputs
+from isogloss.text.terms import MIN_AUTHORS
 from isogloss.text.tokens import tokenize
 
 _CHECKED_POSTS = 1000

@@ -6,13 +6,13 @@ from isogloss.compare import curves
 from isogloss.compare.evaluation import Evaluation, Tables
 from isogloss.compare.locate import sweeps
 from isogloss.compare.locate.entrants import Entrants
-from isogloss.compare.locate.metrics import BASELINE, commonest_region, confusion, metrics
+from isogloss.compare.locate.metrics import BASELINE, commonest_region, confusion, metrics, own_figures
 from isogloss.compare.locate.projection import projected
 from isogloss.compare.locate.terms import Terms
 from isogloss.compare.locate.trial import Trial
 from isogloss.compare.splits import Split
 from isogloss.errors import check_choice
-from isogloss.methods import Settings, listed
+from isogloss.methods import Settings, listed, load_method
 from isogloss.output import StrPath
 from isogloss.places.atlas import load_atlas
 from isogloss.posts import Posts
@@ -20,6 +20,8 @@ from isogloss.progress import track
 from isogloss.read import Source
 from isogloss.tasks.locate.evidence import UNITS
 from isogloss.tasks.locate.labels import read_labels
+
+_LAZY = {"embeddings": "isogloss.compare.locate.embeddings:EmbeddingSweep"}
 
 
 class LocateComparison:
@@ -30,6 +32,7 @@ class LocateComparison:
         *,
         method: str | Sequence[str] | None,
         setting: Settings,
+        preset: str | None,
         model: StrPath | None,
         labels: Source | None,
         unit: str,
@@ -41,7 +44,10 @@ class LocateComparison:
         check_choice("--unit", unit, UNITS)
         atlas = load_atlas(regions)
         self.unit, self.sweeps = unit, sweeps.checked_sweeps(listed(sweep))
-        self.entrants = Entrants(atlas, method, setting, model, signals=signals, seed=seed)
+        self.embeddings = None
+        if self.sweeps.keys() & sweeps.OF_EMBEDDINGS:
+            self.embeddings = load_method("embeddings", _LAZY, "--sweep")(self.sweeps, preset)
+        self.entrants = Entrants(atlas, method, setting, model, preset, signals=signals, seed=seed)
         self.entrants.check(also=["gcn"] if "depth" in self.sweeps else [])
         self.labels = None if labels is None else read_labels(labels, atlas)
 
@@ -64,6 +70,7 @@ class LocateComparison:
                 top_terms=terms.top(located),
                 tsne=projected(located.locator, trial),
             )
+            tables.add(name, metrics=own_figures(located.locator))
         guessed = trial.mark(commonest_region(trial.taught, trial.rows))
         tables.add(BASELINE, metrics=metrics(guessed, trial.seed, ranked=False))
         if shares := self.sweeps.get("labels"):
@@ -72,4 +79,6 @@ class LocateComparison:
             )
         if depths := self.sweeps.get("depth"):
             tables.parts["depth"] += sweeps.depths(trial, entrants.make, depths)
+        if self.embeddings:
+            tables.parts["embeddings"] += self.embeddings.run(trial)
         return tables.evaluation()

@@ -20,6 +20,7 @@ class Entrants:
         methods: str | Sequence[str] | None,
         setting: Settings,
         model: StrPath | None,
+        preset: str | None = None,
         **shared: Any,
     ) -> None:
         """`shared` are the keywords of `Locating` that every method gets."""
@@ -27,6 +28,9 @@ class Entrants:
         self.methods = method_names(methods) or ([] if model else ["fused"])
         self.names = self.methods + ([SAVED] if model else [])
         self._settings = dict(setting_pairs(setting))
+        # If no method has the preset, each is given it, and refuses it.
+        having = [name for name in self.methods if hasattr(method_class(name), "PAPER")]
+        self._presets = dict.fromkeys(having or self.names, preset)
 
     def check(self, also: Sequence[str] = ()) -> None:
         """Refuse now what would fail after long work, and any setting that would be ignored."""
@@ -45,7 +49,8 @@ class Entrants:
         return {name: value for name, value in self._settings.items() if name in own}
 
     def make(self, name: str, **overriding: Any) -> Locating:
+        preset = self._presets.get(name)
         if name == SAVED and self._model:
-            return Locating(self._atlas, model=self._model, **self._shared)
+            return Locating(self._atlas, model=self._model, preset=preset, **self._shared)
         setting = self._settings_of(name) | overriding
-        return Locating(self._atlas, method=name, setting=setting, **self._shared)
+        return Locating(self._atlas, method=name, setting=setting, preset=preset, **self._shared)

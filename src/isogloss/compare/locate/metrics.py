@@ -4,7 +4,9 @@ import numpy as np
 import polars as pl
 
 from isogloss.stats.bootstrap import Figures, bootstrap
+from isogloss.stats.metrics import wilson_interval
 from isogloss.tasks.locate.accuracy import MIN_CHECKED, summarise
+from isogloss.tasks.locate.locator import Locator
 from isogloss.tasks.locate.problem import Rows
 
 BASELINE = "commonest_region"
@@ -41,6 +43,16 @@ def _figures(marked: pl.DataFrame, ranked: bool) -> Figures:
         if MIN_CHECKED <= len(own) < len(right):
             figures[f"region_accuracy_of_{source}"] = own.mean()
     return figures
+
+
+def own_figures(locator: Locator) -> pl.DataFrame | None:
+    """Return DeepGeoloc's accuracy on the held-out words of the sense corpus, as `metrics` does."""
+    figures = dict(getattr(locator, "figures", dict)())
+    if not figures:
+        return None
+    words, rates = figures.pop("sense_words"), list(figures.values())
+    low, high = wilson_interval(rates, words)
+    return pl.DataFrame({"metric": list(figures), "value": rates, "low": low, "high": high})
 
 
 def commonest_region(homes: pl.DataFrame, rows: Rows) -> pl.DataFrame:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
+from typing import Any
 
 import polars as pl
 
 from isogloss.compare.locate.metrics import metrics
 from isogloss.compare.locate.trial import Trial
 from isogloss.errors import IsoglossError, check_choice, warn
+from isogloss.methods import method_names
 from isogloss.progress import track
 from isogloss.tasks.locate import Locating
 
@@ -15,17 +17,21 @@ USUAL_STEPS: dict[str, tuple[float, ...]] = {
     "labels": (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 1),
     "depth": (1, 2, 3, 4, 6, 8, 10),
 }
+OF_EMBEDDINGS = ("embeddings", "windows", "dimensions")  # any of them runs that one sweep
 _KEPT = ("region_accuracy", "within_161_km", "mean_km", "median_km")
 
 MakeLocating = Callable[..., Locating]  # from a method's name, and settings that override
 
 
-def checked_sweeps(given: Sequence[str]) -> dict[str, list[float]]:
-    """Read `labels`, `depth`, `labels=0.1,1` or `depth=1,3`."""
-    sweeps = {}
+def checked_sweeps(given: Sequence[str]) -> dict[str, list[Any]]:
+    """Read names, each with its values or without, as in `depth` or `labels=0.1,1`."""
+    sweeps: dict[str, list[Any]] = {}
     for sweep in given:
         name, _, listed = (part.strip() for part in sweep.partition("="))
-        check_choice("--sweep", name, USUAL_STEPS)
+        check_choice("--sweep", name, [*USUAL_STEPS, *OF_EMBEDDINGS])
+        if name == "embeddings" or (name in OF_EMBEDDINGS and not listed):
+            sweeps[name] = method_names(listed or None)
+            continue
         try:
             steps = [float(step) for step in listed.split(",")] if listed else USUAL_STEPS[name]
         except ValueError:
@@ -33,7 +39,7 @@ def checked_sweeps(given: Sequence[str]) -> dict[str, list[float]]:
         if not all(0 < s <= 1 if name == "labels" else s >= 1 and s % 1 == 0 for s in steps):
             raise IsoglossError(
                 f"--sweep {sweep}: not understood. Give shares up to 1, as in labels=0.1,0.5,1, "
-                "or whole depths, as in depth=1,3,5."
+                "or whole numbers, as in depth=1,3,5."
             )
         sweeps[name] = sorted(set(steps))
     return sweeps

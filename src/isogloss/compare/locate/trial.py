@@ -38,7 +38,7 @@ class Trial:
         self._column = ColumnLabels(self.posts, label_column, unit, self.atlas)
         self._given = self._column.beside(labels)
         self._evidence: dict[Ngrams, Evidence] = {}
-        evidence = self._whole(first.locator.ngrams(self.unit))
+        evidence = self.whole(first.locator.ngrams(self.unit))
         self._authors = evidence.authors.gather(evidence.owners)  # (rows,)
         problem = Problem(evidence, self.atlas, self._given, self.seed)
         homes = problem.labels.with_columns(self._authors.gather(problem.labels["row"]))
@@ -61,7 +61,8 @@ class Trial:
         self._without_profile = by_profile if "profile" in first.signals else self.tested
         self._check_provenance(problem)
 
-    def _whole(self, ngrams: Ngrams) -> Evidence:
+    def whole(self, ngrams: Ngrams) -> Evidence:
+        """The evidence with the test authors' homes still in it."""
         if ngrams not in self._evidence:
             evidence = collect_evidence(self.posts, self.atlas, ngrams, self.unit)
             self._evidence[ngrams] = self._column.tagging(evidence)
@@ -96,7 +97,7 @@ class Trial:
             order = np.argsort(draws("share " + self.teachers, self.seed))
             dropped = self.teachers.gather(order[round(share * len(order)) :])
             hidden = without_profile = pl.concat([hidden, dropped])
-        evidence = self._whole(locating.locator.ngrams(self.unit))
+        evidence = self.whole(locating.locator.ngrams(self.unit))
         evidence = replace(
             evidence,
             tags=self._without(evidence.tags, hidden),

@@ -84,7 +84,7 @@ def _divided(entrants: Entrants, examples: Examples, split: Split) -> tuple[Exam
             f"--split-column {split.column}: no labelled post is marked test. Mark some, or leave "
             "the option out."
             if split.column
-            else "No labelled post could be held out for the test. Label posts by more authors."
+            else "There are too few different texts or authors to hold any out. Label more."
         )
     return examples, fits
 

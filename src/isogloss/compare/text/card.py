@@ -8,10 +8,11 @@ import polars as pl
 from isogloss.classify.model import TextModel
 from isogloss.classify.task import TextTask
 from isogloss.compare.text import commonest_class
-from isogloss.compare.text.examples import MIN_AUTHORS, Examples
+from isogloss.compare.text.examples import Examples
 from isogloss.compare.text.marking import Marked, chances_of
 from isogloss.compare.text.metrics import metrics
 from isogloss.errors import warn
+from isogloss.text.terms import MIN_AUTHORS
 
 _CARD = """# A {task} model trained with isogloss
 

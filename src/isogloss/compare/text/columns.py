@@ -4,9 +4,10 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -27,16 +28,19 @@ _USUAL_KEYS = frozenset((LABEL, "sentiment", "dialect", "text", "tweet", "id", "
 @contextmanager
 def readable_twice(source: Source) -> Iterator[Source]:
     """Give the source, with a copy on disk in place of standard input or any other pipe."""
-    sources = list(source) if isinstance(source, list | tuple) else [source]
+    sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
     if not all(isinstance(path, str | PathLike) for path in sources):
         yield source
         return
     with tempfile.TemporaryDirectory(prefix="isogloss-") as folder:
         for at, path in enumerate(map(Path, sources)):
             if path == STANDARD_INPUT or path.is_fifo():
-                sources[at] = Path(folder, "standard input" if path == STANDARD_INPUT else str(at))
-                pipe = sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb")
-                with pipe, sources[at].open("ab") as copy:
+                piped = path == STANDARD_INPUT
+                sources[at] = Path(folder, "standard input" if piped else f"pipe {at + 1}")
+                with (
+                    nullcontext(sys.stdin.buffer) if piped else path.open("rb") as pipe,
+                    sources[at].open("ab") as copy,
+                ):
                     shutil.copyfileobj(pipe, copy)
         yield sources
 

@@ -13,9 +13,9 @@ from isogloss.compare.text import parts
 from isogloss.compare.text.labels import LabelReader
 from isogloss.errors import IsoglossError, warn
 from isogloss.posts import Posts
+from isogloss.text.terms import MIN_AUTHORS
 
 MIN_POSTS = 20
-MIN_AUTHORS = 10  # a model keeps no word that fewer used
 _LANGUAGE_SHARE = 0.02  # below this, a language is more likely a slip in identifying it
 
 _LABEL, _PART = pl.col("label"), pl.col("part")
@@ -73,7 +73,8 @@ class Examples:
         if train.height < MIN_POSTS:
             return (
                 f"Only {train.height} labelled posts are left for training, once some are held "
-                f"out, and a model needs {MIN_POSTS}. Label more, a few hundred if you can."
+                f"out with all copies of their texts, and a model needs {MIN_POSTS}. Label more "
+                "different posts, a few hundred if you can."
             )
         if train["label"].n_unique() < 2:
             return (

@@ -54,7 +54,7 @@ class _Measure:
             drawn = np.bincount(self.answers, weights, size)
             weights *= (self.strata / np.maximum(drawn, 1))[self.answers]
         counts = np.bincount(self.truth * size + self.answers, weights, size**2).reshape(size, size)
-        true = np.flatnonzero(counts.sum(axis=1))
+        true = np.flatnonzero(counts.sum(axis=1)).tolist()
         by_class = dict(zip(_BY_CLASS, class_figures(counts), strict=True))
         figures: dict[str, float | None] = {"accuracy": counts.trace() / counts.sum()}
         figures |= {name: values[true].mean() for name, values in by_class.items()}

@@ -27,7 +27,9 @@ def with_dev(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
     counts = dict(rows.filter(_LABELLED)["part"].value_counts().iter_rows())
     if "dev" in counts or "train" not in counts:
         return rows
-    return _set_aside(rows, "dev", min(DEV_SHARE, MAX_DEV / counts["train"]), seed)
+    divided = _set_aside(rows, "dev", min(DEV_SHARE, MAX_DEV / counts["train"]), seed)
+    # Where a few texts are repeated by everyone, their copies would take most of train with them.
+    return divided if 2 * divided.filter(_LABELLED, part="train").height > counts["train"] else rows
 
 
 def _set_aside(rows: pl.DataFrame, part: str, share: float, seed: int) -> pl.DataFrame:

@@ -79,7 +79,7 @@ def _in_regions(series: pl.DataFrame, totals: pl.DataFrame) -> pl.DataFrame:
         .unique("place", keep="first", maintain_order=True)
         .unique("region", keep="first", maintain_order=True)
     )
-    located = totals.filter(~region.is_in([ALL, UNKNOWN]))["authors"].sum()
+    located = float(totals.filter(~region.is_in([ALL, UNKNOWN]))["authors"].sum())
     is_whole = region.is_in(countries["region"].implode()) & (authors >= _WHOLE_SHARE * located)
     stands_in = is_whole & ~(region == ALL).any()
     chosen = chosen.with_columns(region=pl.when(stands_in).then(pl.lit(ALL)).otherwise(region))

@@ -21,7 +21,7 @@ _RANK_VARIANCE = 1.06  # of Fisher's z for ranks (Fieller, Hartley and Pearson 1
 def changes(values: Series, step: int) -> Series:
     """The change over `step` periods, in proportion where the values are all positive."""
     scaled = np.log(values) if not (values <= 0).any() else values
-    return np.r_[np.full(step, np.nan), scaled[step:] - scaled[:-step]]
+    return np.concatenate([np.full(step, np.nan), scaled[step:] - scaled[:-step]])
 
 
 def correlations(

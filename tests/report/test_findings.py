@@ -24,10 +24,13 @@ def test_cells_that_are_alike_give_no_leader_and_no_difference(made_up):
     assert "most widespread topics are" in found["Topics"]
 
 
-@pytest.mark.parametrize(("reach", "is_alone"), [(0.02, True), (0.6, False)])
-def test_a_region_leads_only_if_its_interval_is_clear(made_up, reach, is_alone):
-    places = said(made_up({("US-TX", "all", "all"): {"authors": 200.0, "reach": reach}}))["Places"]
-    assert places.startswith("The most authors are in Texas with 20%")
+@pytest.mark.parametrize(
+    ("authors", "reach", "is_alone"), [(200, 0.02, True), (200, 0.6, False), (110, 0, False)]
+)
+def test_a_region_leads_only_if_it_stands_clear(made_up, authors, reach, is_alone):
+    cells = {("US-TX", "all", "all"): {"authors": float(authors), "reach": reach}}
+    places = said(made_up(cells))["Places"]
+    assert places.startswith(f"The most authors are in Texas with {authors // 10}%")
     assert ("ahead of" in places) == is_alone
 
 

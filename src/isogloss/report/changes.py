@@ -34,7 +34,7 @@ def alerts(results: Results, names: Names) -> Markup | None:
     ranked = ranked_alerts(results.alerts, results.estimates)
     first = ranked.unique("kind", keep="first", maintain_order=True)[:_ALERTS_TOLD]
     told = [_alert(row, names, results.run["counts"]) for row in first.to_dicts()]
-    more = [f"All {ranked.height:,} alerts are listed below."] * (ranked.height > len(told))
+    more = [f"There are {ranked.height:,} alerts in all."] * (ranked.height > len(told))
     return Markup(" ").join([Markup("<br>").join(told), *more])
 
 

@@ -4,7 +4,7 @@ from statistics import NormalDist
 from typing import Any
 
 import polars as pl
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from isogloss.stats.metrics import Z_90
 
@@ -16,6 +16,10 @@ Row = dict[str, Any]
 
 
 def is_above(one: Row, other: Row, measure: str) -> bool:
+    # A count's interval leaves out sampling, yet a lead that chance could give is no news.
+    lead, both = one[measure] - other[measure], one[measure] + other[measure]
+    if measure == "authors" and lead < Z_90 * both**0.5:
+        return False
     return bool(one[f"{measure}_low"] > other[f"{measure}_high"])
 
 
@@ -57,6 +61,8 @@ def outliers(cells: pl.DataFrame, overall: pl.DataFrame, measure: str) -> pl.Dat
 def percent(rate: float | None) -> str:
     if rate is None:
         return "–"
+    if 0 < rate < 0.0005:
+        return "<0.1%"
     return f"{rate:.1%}" if 0 < rate < 0.0995 else f"{rate:.0%}"
 
 
@@ -64,7 +70,7 @@ def ranged(row: Row, measure: str, whole: float = 1) -> Markup:
     """Write a share with its interval, as in "21% (19–23%)"."""
     value, low, high = (percent(row[measure + end] / whole) for end in ("", "_low", "_high"))
     if low == high:
-        return Markup(value)
+        return escape(value)
     return Markup('{} <span class="range">({}–{})</span>').format(value, low[:-1], high)
 
 

@@ -9,6 +9,7 @@ import shapely
 from isogloss.places.atlas import Atlas
 
 _IN_VIEW = 0.93  # of the authors in published regions
+_AT_LEAST_IN_VIEW = 0.7  # where that would take the whole world
 _IN_COUNTRY_VIEW = 0.98
 _WORLD_DEGREES = 110  # a wider view shows the whole world
 _COUNTRIES = 12
@@ -27,16 +28,15 @@ def map_views(published: pl.DataFrame, shapes: Any, atlas: Atlas) -> list[dict[s
         .sort("authors", "country", descending=True)
         .head(_COUNTRIES)
     )
-    views = [{**WORLD, "name": "Most of the data", "bounds": _frame(published, shapes, _IN_VIEW)}]
-    if not views[0]["bounds"]:
-        views.append({"name": "The densest part", "bounds": _frame(published, shapes, 0.5)})
+    most = _frame(published, shapes, _IN_VIEW) or _frame(published, shapes, _AT_LEAST_IN_VIEW)
+    views = [{"name": "Most of the data", "bounds": most}]
     for country, rows, _ in countries.rows():
         bounds = _frame(published[rows], shapes[rows], _IN_COUNTRY_VIEW)
         if any(bounds == view["bounds"] for view in views):
             continue
         views.append({"name": names.get(country, country), "bounds": bounds})
     framed = [view for view in views if view["bounds"]]
-    return [*framed, WORLD] if views[0]["bounds"] else [WORLD, *framed]
+    return [*framed, WORLD] if most else [WORLD, *framed]
 
 
 def span(view: dict[str, Any]) -> float:

@@ -15,28 +15,44 @@ function alertSentence(alert) {
 
 function drawAlerts(id) {
   const { region, topic, period } = chosen;
-  const found = data.alerts.filter((alert) => (!region || alert.region === region) && (!topic || alert.topic === topic));
+  const found = data.alerts.filter(
+    (alert) => (!region || alert.region === region) && (!topic || alert.topic === topic),
+  );
   if (!found.length) {
     const where = region || topic ? ` for ${scope("region", "topic")}` : "";
     return byId(id).replaceChildren(nothing(`No alert was raised${where}.`));
   }
   const [shown, more] = firstFew(id, found, ALERTS_SHOWN);
-  const rows = d3.sort(shown, (alert) => alert.period).map((alert) => {
-    const { name, unit, format, measure } = ALERTS[alert.kind];
-    const chart = () => {
-      choose({ region: alert.region, topic: alert.topic, period: alert.period, measure });
-      goTo("when");
-    };
-    const what = button(`${id}-${found.indexOf(alert)}`, name, chart);
-    return tableRow(
-      alert.period === period,
-      element("td", {}, periodName(alert.period)),
-      element("td", {}, regionName(alert.region)),
-      element("td", {}, what, alert.topic && element("div", { className: "words" }, topicName(alert.topic))),
-      element("td", { className: "n" }, format(alert.value), element("small", {}, unit)),
-      element("td", { className: "n" }, element("span", { className: alert.expected == null ? "state" : "" }, usualLevel(alert))),
-      element("td", { className: "n wide" }, alert.q.toFixed(3)),
-    );
-  });
-  byId(id).replaceChildren(table(["When", "Where", "What", ["Seen", "n"], ["Usual", "n"], ["q-value", "n wide"]], rows), more);
+  const rows = d3
+    .sort(shown, (alert) => alert.period)
+    .map((alert) => {
+      const { name, unit, format, measure } = ALERTS[alert.kind];
+      const chart = () => {
+        choose({ region: alert.region, topic: alert.topic, period: alert.period, measure });
+        goTo("when");
+      };
+      const what = button(`${id}-${found.indexOf(alert)}`, name, chart);
+      return tableRow(
+        alert.period === period,
+        element("td", {}, periodName(alert.period)),
+        element("td", {}, regionName(alert.region)),
+        element(
+          "td",
+          { className: "what" },
+          what,
+          alert.topic && element("div", { className: "words" }, topicName(alert.topic)),
+        ),
+        element("td", { className: "n" }, format(alert.value), element("small", {}, unit)),
+        element(
+          "td",
+          { className: "n" },
+          element("span", { className: alert.expected == null ? "state" : "" }, usualLevel(alert)),
+        ),
+        element("td", { className: "n wide" }, alert.q.toFixed(3)),
+      );
+    });
+  byId(id).replaceChildren(
+    table(["When", "Where", ["What", "what"], ["Seen", "n"], ["Usual", "n"], ["q-value", "n wide"]], rows),
+    more,
+  );
 }

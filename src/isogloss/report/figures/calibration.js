@@ -11,10 +11,25 @@ function drawCalibration(id) {
     y: { ...axis, label: "Actually right" },
     r: { range: [2, 8] },
     marks: [
-      Plot.line([[0, 0], [1, 1]], { stroke: SOFT, strokeDasharray: "4 3" }),
+      Plot.line(
+        [
+          [0, 0],
+          [1, 1],
+        ],
+        { stroke: SOFT, strokeDasharray: "4 3" },
+      ),
       Plot.line(data.calibration, { ...at, stroke: MEASURES.authors.colour }),
-      Plot.dot(data.calibration, { ...at, r: "authors", fill: MEASURES.authors.colour, title: (bin) => `${bin.authors} ${data.people}` }),
+      Plot.dot(data.calibration, {
+        ...at,
+        r: "authors",
+        fill: MEASURES.authors.colour,
+        title: (bin) => `${bin.authors} ${data.people}`,
+      }),
     ],
   });
-  showFigure(id, { title: "Calibration", subtitle: "On the dashed line, a probability can be taken at its word.", plot });
+  showFigure(id, {
+    title: "Calibration",
+    subtitle: "On the dashed line, a probability can be taken at its word.",
+    plot,
+  });
 }

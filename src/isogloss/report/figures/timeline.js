@@ -12,7 +12,10 @@ function drawSpan(id) {
   };
   const [from, to] = [charted[0], charted.at(-1)].map(({ date }) => d3.utcFormat("%B %Y")(date));
   const label = isWhole ? `Show the busy ${data.unit}s only` : `Show all ${periods.length} ${data.unit}s`;
-  byId(id).replaceChildren(isWhole ? "" : `The charts show ${from} to ${to}; outside that there are few posts. `, button("span", label, toggle, "more"));
+  byId(id).replaceChildren(
+    isWhole ? "" : `The charts show ${from} to ${to}; outside that there are few posts. `,
+    button("span", label, toggle, "more"),
+  );
 }
 
 function drawVolume(id) {
@@ -28,10 +31,18 @@ function drawMood(id) {
 function drawTimeline(id, title, measures, concerns) {
   const { region, topic } = chosen;
   const byDay = data.days && !region && !topic;
-  const lines = measures.map((measure) => lineOf(measure, byDay ? dailySeries(measure) : series(measure, region, topic)));
-  const alerts = byDay ? [] : data.alerts.filter((alert) => alert.region === region && alert.topic === topic && concerns(alert));
+  const lines = measures.map((measure) =>
+    lineOf(measure, byDay ? dailySeries(measure) : series(measure, region, topic)),
+  );
+  const alerts = byDay
+    ? []
+    : data.alerts.filter((alert) => alert.region === region && alert.topic === topic && concerns(alert));
   const unit = byDay ? "day" : data.unit;
-  showFigure(id, { title: `${title}, by ${unit}`, subtitle: scope("region", "topic"), ...lineChart(id, lines, { unit, alerts }) });
+  showFigure(id, {
+    title: `${title}, by ${unit}`,
+    subtitle: scope("region", "topic"),
+    ...lineChart(id, lines, { unit, alerts }),
+  });
 }
 
 /** The whole collection by day, for one that spans too few periods to chart. */

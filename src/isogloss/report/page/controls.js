@@ -5,8 +5,8 @@ const FIGURES = [
   ["span", drawSpan, ""],
   ["volume", drawVolume, "region topic period measure"],
   ["mood", drawMood, "region topic period"],
-  ["volume-heat", (id) => drawHeatMap(id, volumeMeasure()), "region topic period measure"],
-  ["mood-heat", (id) => drawHeatMap(id, moodMeasure()), "region topic period measure"],
+  ["volume-heat", (id) => drawHeatMap(id, volumeMeasure()), HEAT_MAP_FOLLOWS],
+  ["mood-heat", (id) => drawHeatMap(id, moodMeasure()), HEAT_MAP_FOLLOWS],
   ["alert-list", drawAlerts, "region topic period"],
   ["overlay", drawOverlay, "region period measure"],
   ["lags", drawLags, "region measure"],
@@ -49,9 +49,14 @@ function choose(changes) {
   redraw((figure) => widens || figure.follows.some((name) => chosen[name] !== before[name]));
 }
 
-const offered = Object.keys(MEASURES).filter((name) => data.columns.includes(name) && (name !== "share" || topics.length));
+const offered = Object.keys(MEASURES).filter(
+  (name) => data.columns.includes(name) && (name !== "share" || topics.length),
+);
 byId("measure").append(...offered.map((name) => new Option(MEASURES[name].name, name)));
-const listed = d3.sort(regions.filter((region) => region.published), (a, b) => !!a.index - !!b.index || !a.centre - !b.centre || a.name.localeCompare(b.name));
+const listed = d3.sort(
+  regions.filter((region) => region.published),
+  (a, b) => !!a.index - !!b.index || !a.centre - !b.centre || a.name.localeCompare(b.name),
+);
 byId("region").append(...listed.map(({ index }) => new Option(regionName(index), index)));
 byId("topic").append(...d3.range(topics.length + 1).map((index) => new Option(topicName(index), index)));
 byId("period").max = periods.length;

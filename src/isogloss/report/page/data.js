@@ -5,7 +5,10 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const chosen = { region: 0, period: 0, topic: 0, measure: "authors" };
 
 const People = data.people[0].toUpperCase() + data.people.slice(1);
-const percent = (rate) => d3.format(rate > 0 && rate < 0.0995 ? ".1%" : ".0%")(rate);
+function percent(rate) {
+  if (rate > 0 && rate < 0.0005) return "<0.1%";
+  return d3.format(rate > 0 && rate < 0.0995 ? ".1%" : ".0%")(rate);
+}
 const amount = (value) => d3.format(Math.abs(value) < 100 && !Number.isInteger(value) ? ".3r" : ",.0f")(value);
 const MEASURES = {
   authors: { name: People, format: d3.format(",.0f"), colour: "#27496d", ramp: d3.interpolateGnBu },
@@ -15,7 +18,12 @@ const MEASURES = {
     colour: "#27496d",
     ramp: d3.interpolateGnBu,
   },
-  share: { name: `Share of ${data.people} on the topic`, format: percent, colour: "#6a51a3", ramp: d3.interpolatePurples },
+  share: {
+    name: `Share of ${data.people} on the topic`,
+    format: percent,
+    colour: "#6a51a3",
+    ramp: d3.interpolatePurples,
+  },
   positive: { name: "Positive mood", format: percent, colour: "#0072b2", ramp: d3.interpolateBlues },
   negative: { name: "Negative mood", format: percent, colour: "#c45200", ramp: d3.interpolateOranges },
 };
@@ -76,7 +84,8 @@ function busyPeriods() {
 
 let charted = busyPeriods();
 const isCharted = (period) => period >= charted[0]?.index && period <= charted.at(-1).index;
-const series = (measure, region, topic, over = charted) => over.map((period) => ({ ...period, ...measured(measure, region, period.index, topic) }));
+const series = (measure, region, topic, over = charted) =>
+  over.map((period) => ({ ...period, ...measured(measure, region, period.index, topic) }));
 const hasValue = (found) => found.value != null;
 
 function interval(measure, { low, high }) {

@@ -9,7 +9,13 @@ function textWidth(text, size, weight = 400) {
   return ruler.measureText(text).width;
 }
 
-const canvas = (width, height) => d3.create("svg").attr("width", width).attr("height", height).attr("viewBox", [0, 0, width, height]).attr("font-family", FONT);
+const canvas = (width, height) =>
+  d3
+    .create("svg")
+    .attr("width", width)
+    .attr("height", height)
+    .attr("viewBox", [0, 0, width, height])
+    .attr("font-family", FONT);
 
 /** The fill for a figure that is no plain number. `id` names the figure that holds the patterns. */
 function stateFill(id, state) {
@@ -38,14 +44,20 @@ function colourScale(measure, values) {
   const domain = isCount(measure) ? [0, most || 1] : [Math.max(0, least - slack), most + slack || 1];
   // The palest shades are skipped, so that a low value cannot pass for an empty area.
   const ramp = (t) => MEASURES[measure].ramp(0.18 + 0.8 * t);
-  const scale = (isCount(measure) ? d3.scaleSequentialSqrt : d3.scaleSequential)(domain, ramp).nice(isCount(measure) ? 20 : 8).clamp(true);
+  const scale = (isCount(measure) ? d3.scaleSequentialSqrt : d3.scaleSequential)(domain, ramp)
+    .nice(isCount(measure) ? 20 : 8)
+    .clamp(true);
   return Object.assign(scale, { isCapped: highest > scale.domain()[1] });
 }
 
 /** A key's entries for the states that occur among some figures. */
 function stateEntries(id, figures) {
   const states = Object.keys(STATES).filter((state) => figures.some((found) => found.state === state));
-  return states.map((state) => ({ label: state === "zero" ? "zero" : STATES[state], fill: stateFill(id, state), stroke: state === "zero" ? SOFT : LINE }));
+  return states.map((state) => ({
+    label: state === "zero" ? "zero" : STATES[state],
+    fill: stateFill(id, state),
+    stroke: state === "zero" ? SOFT : LINE,
+  }));
 }
 
 /** A key. An entry has a `label`, a `fill` or `stroke`, and may have a D3 `symbol`. */
@@ -56,7 +68,11 @@ function keyOf(width, entries, measure, colour) {
     const length = textWidth(label, 11) + 32;
     if (x > 1 && x + length - 14 > width) [x, y] = [1, y + (colour && y === 8 ? 32 : 19)];
     const entry = key.append("g").attr("transform", `translate(${x + 6},${y + 5})`);
-    entry.append("path").attr("d", symbol ? d3.symbol(symbol, 42)() : "M-6-5h12v10h-12z").attr("fill", fill).attr("stroke", stroke);
+    entry
+      .append("path")
+      .attr("d", symbol ? d3.symbol(symbol, 42)() : "M-6-5h12v10h-12z")
+      .attr("fill", fill)
+      .attr("stroke", stroke);
     entry.append("text").attr("x", 11).attr("y", 4).attr("fill", SOFT).text(label);
     x += length;
   }
@@ -68,7 +84,13 @@ function drawRamp(key, measure, colour) {
   const [steps, step] = [40, 4];
   const position = (isCount(measure) ? d3.scaleSqrt : d3.scaleLinear)(colour.domain(), [0, steps * step]);
   for (let i = 0; i < steps; i++) {
-    key.append("rect").attr("x", i * step).attr("y", 8).attr("width", step + 0.5).attr("height", 10).attr("fill", colour(position.invert((i + 0.5) * step)));
+    key
+      .append("rect")
+      .attr("x", i * step)
+      .attr("y", 8)
+      .attr("width", step + 0.5)
+      .attr("height", 10)
+      .attr("fill", colour(position.invert((i + 0.5) * step)));
   }
   ["start", "middle", "end"].forEach((anchor, i) => {
     const x = (i * steps * step) / 2;
@@ -82,9 +104,15 @@ function periodAxis(points, unit, width) {
   const every = Math.ceil(points.length / Math.max(2, Math.floor(width / 70)));
   const ticks = points.filter((_, i) => i % every === 0);
   const year = (point) => point?.date.getUTCFullYear();
-  const label = (point, i) => d3.utcFormat((unit === "month" ? "%b" : "%-d %b") + (year(point) === year(ticks[i - 1]) ? "" : "\n%Y"))(point.date);
+  const label = (point, i) =>
+    d3.utcFormat((unit === "month" ? "%b" : "%-d %b") + (year(point) === year(ticks[i - 1]) ? "" : "\n%Y"))(point.date);
   const labels = new Map(ticks.map((point, i) => [point.index, label(point, i)]));
-  return { label: null, ticks: [...labels.keys()], tickFormat: (index) => labels.get(index), domain: [points[0].index - 0.5, points.at(-1).index + 0.5] };
+  return {
+    label: null,
+    ticks: [...labels.keys()],
+    tickFormat: (index) => labels.get(index),
+    domain: [points[0].index - 0.5, points.at(-1).index + 0.5],
+  };
 }
 
 function cutTo(text, width) {
@@ -95,7 +123,13 @@ function cutTo(text, width) {
 
 /** An axis of names, cut to fit, with the chosen one in bold. */
 function nameAxis(name, margin, bold) {
-  return Plot.axisY({ label: null, tickSize: 0, tickPadding: 5, tickFormat: (y) => cutTo(name(y), margin - 14), fontWeight: (y) => (y === bold ? 700 : 400) });
+  return Plot.axisY({
+    label: null,
+    tickSize: 0,
+    tickPadding: 5,
+    tickFormat: (y) => cutTo(name(y), margin - 14),
+    fontWeight: (y) => (y === bold ? 700 : 400),
+  });
 }
 
 const nameMargin = (names, width) => Math.min(width * 0.36, d3.max(names, (name) => textWidth(name, 11, 600)) + 16);

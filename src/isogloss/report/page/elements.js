@@ -12,7 +12,8 @@ const note = (...sentences) => element("p", { className: "note" }, sentences.fil
 const nothing = (message) => element("p", { className: "empty" }, message);
 
 /** `name` lets the keyboard's focus find the button again once its figure is redrawn. */
-const button = (name, label, onclick, className = "") => element("button", { type: "button", name, onclick, className }, label);
+const button = (name, label, onclick, className = "") =>
+  element("button", { type: "button", name, onclick, className }, label);
 
 /** A button that chooses a region or topic, or lets go of it. */
 function chooser(place, kind, index, label) {
@@ -71,11 +72,21 @@ function download(name, type, text) {
 /** Fill a figure's box. `plot` is an SVG node, or a sentence that says why there is none. */
 function showFigure(id, { title, subtitle, plot, key, tools = [], after = [] }) {
   const isDrawn = typeof plot !== "string";
-  const save = button(`${id}-save`, "Save SVG", () => download(`${id}.svg`, "image/svg+xml", standalone(title, subtitle, plot, key)), "save");
+  const save = button(
+    `${id}-save`,
+    "Save SVG",
+    () => download(`${id}.svg`, "image/svg+xml", standalone(title, subtitle, plot, key)),
+    "save",
+  );
   save.ariaLabel = `Save SVG: ${title}`;
   if (isDrawn) d3.select(plot).attr("role", "img").attr("aria-label", `${title}. ${subtitle}`).classed("plot", true);
   const caption = element("div", {}, element("h3", {}, title), note(subtitle));
-  const head = element("div", { className: "caption" }, caption, element("div", { className: "tools" }, ...tools, isDrawn && save));
+  const head = element(
+    "div",
+    { className: "caption" },
+    caption,
+    element("div", { className: "tools" }, ...tools, isDrawn && save),
+  );
   byId(id).replaceChildren(head, ...(isDrawn ? [plot, key, ...after].filter(Boolean) : [nothing(plot)]));
 }
 
@@ -84,7 +95,15 @@ function standalone(title, subtitle, ...parts) {
   const file = d3.create("svg").attr("font-family", FONT).attr("color", INK).attr("fill", INK);
   const paper = file.append("rect").attr("fill", "#fff");
   const lines = [title, subtitle + (data.synthetic ? " · Synthetic data" : "")];
-  lines.forEach((line, i) => file.append("text").attr("x", 12).attr("y", 24 + 19 * i).attr("font-size", i ? 12 : 15).attr("font-weight", i ? 400 : 600).text(line));
+  lines.forEach((line, i) =>
+    file
+      .append("text")
+      .attr("x", 12)
+      .attr("y", 24 + 19 * i)
+      .attr("font-size", i ? 12 : 15)
+      .attr("font-weight", i ? 400 : 600)
+      .text(line),
+  );
   let [width, height] = [Math.max(textWidth(lines[0], 15, 600), textWidth(lines[1], 12)), 54];
   for (const part of parts.filter(Boolean)) {
     const copy = d3.select(part.cloneNode(true)).attr("x", 12).attr("y", height);

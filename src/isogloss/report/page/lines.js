@@ -7,12 +7,13 @@ function lineChart(id, lines, { unit = data.unit, alerts = [], marks = [], entri
   const shown = lines.flatMap((line) => line.points.filter(hasValue).map((point) => ({ ...point, line })));
   if (!shown.length) return { plot: whyEmpty(points, unit) };
   const width = widthOf(id);
-  const gaps = points.filter((_, i) => !lines.some((line) => hasValue(line.points[i])));
+  const gaps = points.filter((point) => !hasValue(point));
   const tickFormat = isCount(measure) ? ",~f" : ".1~%";
   const domain = [0, top ?? ceiling(shown)];
   const marginLeft = textWidth(d3.format(tickFormat)(domain[1]), 11) + 24;
   const flagged = alerts.map((alert) => ({ ...alert, index: alert.period }));
-  const tip = (point) => `${point.period}${point.note ? ` (${NOTES[point.note]})` : ""}\n${point.line.name}: ${described(point.line.measure, point)}`;
+  const tip = (point) =>
+    `${point.period}${point.note ? ` (${NOTES[point.note]})` : ""}\n${point.line.name}: ${described(point.line.measure, point)}`;
   const plot = Plot.plot({
     width,
     height: 240,
@@ -26,13 +27,28 @@ function lineChart(id, lines, { unit = data.unit, alerts = [], marks = [], entri
     y: { label: null, grid: true, ticks: 5, tickSize: 0, tickFormat, domain },
     marks: [
       () => patterns(id),
-      // A strip under the axis says why each gap is there.
-      Plot.rect(runsOf(gaps), { x1: (run) => run.first - 0.5, x2: (run) => run.last + 0.5, y1: 0, y2: 0, insetBottom: -9, fill: (run) => stateFill(id, run.state) }),
+      // A strip under the axis says why the first line has each gap.
+      Plot.rect(runsOf(gaps), {
+        x1: (run) => run.first - 0.5,
+        x2: (run) => run.last + 0.5,
+        y1: 0,
+        y2: 0,
+        insetBottom: -9,
+        fill: (run) => stateFill(id, run.state),
+      }),
       unit === data.unit && chosen.period ? Plot.ruleX([chosen.period], { stroke: INK, strokeOpacity: 0.35 }) : null,
       Plot.ruleY([0]),
-      ...lines.map(lineMarks),
+      ...lines.map(lineMarks).reverse(),
       ...marks,
-      Plot.dot(flagged, { x: "index", frameAnchor: "top", dy: -7, symbol: "triangle", fill: INK, r: 4, title: alertSentence }),
+      Plot.dot(flagged, {
+        x: "index",
+        frameAnchor: "top",
+        dy: -7,
+        symbol: "triangle",
+        fill: INK,
+        r: 4,
+        title: alertSentence,
+      }),
       Plot.tip(shown, Plot.pointer({ x: "index", y: "value", title: tip })),
     ],
   });
@@ -60,8 +76,21 @@ function lineMarks({ points, measure, colour, symbol = d3.symbolCircle }) {
     Plot.ruleX(points.filter(isAlone), { ...band, stroke: colour, strokeOpacity: 0.25, strokeWidth: 4 }),
     // A partly covered period's count is joined by dashes, so that it is not read as a rise or fall.
     Plot.line(points, { ...at, stroke: colour, strokeWidth: 1, strokeDasharray: "2 3" }),
-    Plot.line(points, { ...at, y: (point) => (point.note && isCount(measure) ? NaN : point.value), stroke: colour, strokeWidth: 1.8 }),
-    Plot.dot(dots, { ...at, r, symbol, className: "points", fill: (point) => (point.note ? "#fff" : colour), stroke: colour, strokeWidth: 1 }),
+    Plot.line(points, {
+      ...at,
+      y: (point) => (point.note && isCount(measure) ? NaN : point.value),
+      stroke: colour,
+      strokeWidth: 1.8,
+    }),
+    Plot.dot(dots, {
+      ...at,
+      r,
+      symbol,
+      className: "points",
+      fill: (point) => (point.note ? "#fff" : colour),
+      stroke: colour,
+      strokeWidth: 1,
+    }),
   ];
 }
 
@@ -81,14 +110,21 @@ function whyEmpty(points, unit) {
   if (has("left_out")) return "These figures are in estimates.csv only, to keep this page small.";
   if (has("unpeopled")) return "There is no rate, because the population is not known.";
   if (has("unscored")) return `No ${unit} has enough ${data.people} whose mood could be scored.`;
-  return has("withheld") ? `Withheld: no ${unit} has enough ${data.people} to publish.${unit === "month" ? "" : " A longer --period would show more."}` : `No ${data.people} were found.`;
+  return has("withheld")
+    ? `Withheld: no ${unit} has enough ${data.people} to publish.${unit === "month" ? "" : " A longer --period would show more."}`
+    : `No ${data.people} were found.`;
 }
 
 /** The chart as a table, for those who cannot see it or point at it. */
 function numbersBehind(lines) {
   const box = element("details", { className: "numbers" }, element("summary", {}, "Show the numbers"));
-  const row = (point, i) => tableRow(false, element("td", {}, point.period), ...lines.map((line) => numberCell(line.measure, line.points[i])));
-  box.addEventListener("toggle", () => box.append(table(["Period", ...lines.map((line) => [line.name, "n"])], lines[0].points.map(row))), { once: true });
+  const row = (point, i) =>
+    tableRow(false, element("td", {}, point.period), ...lines.map((line) => numberCell(line.measure, line.points[i])));
+  box.addEventListener(
+    "toggle",
+    () => box.append(table(["Period", ...lines.map((line) => [line.name, "n"])], lines[0].points.map(row))),
+    { once: true },
+  );
   return box;
 }
 

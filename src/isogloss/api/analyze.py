@@ -38,6 +38,7 @@ def analyze(
     signals: str | Sequence[str] | None = None,
     method: str | None = None,
     setting: Settings = None,
+    preset: str | None = None,
     model: StrPath | None = None,
     recogniser: str = "gazetteer",
     topics: int | None = None,
@@ -55,6 +56,7 @@ def analyze(
     With `output`, also write report.html, estimates.csv, topics.csv and run.json in that folder.
     """
     locator = {"method": method, "setting": setting, "model": model, "signals": signals}
+    locator["preset"] = preset
     if location_rule == "paper":
         _refuse(locator | {"labels": labels}, "--location-rule paper learns nothing")
     if capitals:
@@ -89,6 +91,7 @@ def analyze(
         given=_named(files | {"topic_keywords": topic_keywords, "sentiment_model": sentiment_model})
         | {
             "setting": dict(setting_pairs(setting)),
+            "preset": preset,
             "topic_setting": dict(setting_pairs(topic_setting)),
         }
         | {"ignore": _plain(ignore), "filters": _filters(options)},

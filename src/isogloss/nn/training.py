@@ -38,6 +38,7 @@ class Schedule:
         None  # the share of `epochs` in which the rate rises; None keeps it level
     )
     max_gradient: float | None = None  # a longer gradient is scaled down to this norm
+    plain: bool = False  # stochastic gradient descent, in place of Adam
 
     def rate_at(self, epochs_done: float) -> float:
         """With a warmup, rise from zero and fall back to it in straight lines: the slanted
@@ -72,7 +73,7 @@ def train(
     """
     network.to(best_device())
     shares = rate_shares or [(network, 1.0)]
-    optimiser = torch.optim.AdamW(
+    optimiser = (torch.optim.SGD if schedule.plain else torch.optim.AdamW)(
         [{"params": list(part.parameters())} for part, _ in shares],
         schedule.learning_rate,
         weight_decay=schedule.weight_decay,
@@ -108,7 +109,8 @@ def train(
             run.save(checkpoint)
             saved_at = time.monotonic()
 
-    with stage(description) as advance:
+    # A falling rate is meant to run to its end; a level one stops when it stops.
+    with stage(description, schedule.epochs - run.epoch if schedule.warmup else None) as advance:
         while not _finished(run, schedule):
             network.train()
             with seeded(seed, run.epoch):

@@ -6,7 +6,13 @@ from isogloss.compare import curves
 from isogloss.compare.evaluation import Evaluation, Tables
 from isogloss.compare.locate import sweeps
 from isogloss.compare.locate.entrants import Entrants
-from isogloss.compare.locate.metrics import BASELINE, commonest_region, confusion, metrics, own_figures
+from isogloss.compare.locate.metrics import (
+    BASELINE,
+    commonest_region,
+    confusion,
+    metrics,
+    own_figures,
+)
 from isogloss.compare.locate.projection import projected
 from isogloss.compare.locate.terms import Terms
 from isogloss.compare.locate.trial import Trial

@@ -49,8 +49,8 @@ class EmbeddingSweep:
         self.recipes: list[tuple[str, Recipe]] = []
         for model, window, size in product(models, windows, sizes):
             check_choice("--sweep embeddings", model, MODELS)
-            own = {"window": int(window), "dimensions": int(size), "mimick": False}
-            recipe = Recipe(**(Recipe.PAPER if preset else {}) | MODELS[model] | own)
+            own: dict[str, Any] = {"window": int(window), "dimensions": int(size), "mimick": False}
+            recipe = Recipe(**{**(Recipe.PAPER if preset else {}), **MODELS[model], **own})
             try:
                 recipe.check()
             except IsoglossError as error:

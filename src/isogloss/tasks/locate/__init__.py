@@ -1,6 +1,7 @@
 """Where authors are: evidence is collected, a method is fitted to the labelled, and it answers."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from isogloss.errors import IsoglossError, check_choice
 from isogloss.methods import Settings, checked_settings, default_settings
@@ -33,6 +34,7 @@ class Locating:
         *,
         method: str | None = None,
         setting: Settings = None,
+        preset: str | None = None,
         model: StrPath | None = None,
         signals: str | Sequence[str] | None = None,
         labels: Source | None = None,
@@ -45,7 +47,7 @@ class Locating:
         check_choice("--recogniser", recogniser, RECOGNISERS)
         self.recogniser = recogniser
         self.saved = None if model is None else ModelFolder.load(model, "locate")
-        if self.saved and (setting or method not in (None, self.saved.method)):
+        if self.saved and (setting or preset or method not in (None, self.saved.method)):
             raise IsoglossError(f"{model}: a model fixes its method and settings. Leave them out.")
         self.method = self.saved.method if self.saved else method or "fused"
         kind = method_class(self.method)
@@ -53,6 +55,7 @@ class Locating:
             self.locator = kind.from_folder(self.saved, signals=self.signals, seed=seed)
         else:
             settings = checked_settings(default_settings(kind, Locator), setting)
+            settings = _preset(preset, kind, self.method) | settings
             self.locator = kind(signals=self.signals, seed=seed, shareable=shareable, **settings)
         self._places = remembered_places(self.saved, atlas, model) if self.saved and model else None
         self._shareable = shareable
@@ -65,6 +68,15 @@ class Locating:
         if self._shareable:
             check_savable(problem, MIN_LABELS)
         return Located(problem, self.locator.fit(problem), self.signals)
+
+
+def _preset(preset: str | None, kind: type, method: str) -> dict[str, Any]:
+    if preset is None:
+        return {}
+    check_choice("--preset", preset, ["paper"])
+    if not hasattr(kind, "PAPER"):
+        raise IsoglossError(f"--preset {preset}: is for deepgeoloc, not {method}. Leave it out.")
+    return dict(kind.PAPER)
 
 
 def _checked_signals(signals: str | Sequence[str] | None) -> tuple[str, ...]:

@@ -69,6 +69,7 @@ class Evidence:
     places: pl.DataFrame  # readings
     profiles: pl.DataFrame  # readings
     tags: pl.DataFrame  # homes
+    posts: Posts  # for a method that reads the text itself, while the collection is open
 
     def __len__(self) -> int:
         return len(self.owners)
@@ -132,6 +133,7 @@ class EvidenceCollector:
             places=_summed(pl.concat([*(part.places for part in counts), doubtful_tags])),
             profiles=self._profiles(),
             tags=geotag_homes(tags),
+            posts=self.posts,
         )
 
     def _columns(self, names: list[str]) -> pl.DataFrame:

@@ -15,18 +15,20 @@ _SHOWN = 3  # places or words for each signal
 
 
 def support_columns(support: dict[str, Support], rows: int) -> pl.DataFrame:
-    """Return `signals`, the names of those that favour each answer, and their `ngrams`."""
+    """Return `signals`, the names of those that favour each answer, and their `ngrams` with
+    any `weights` of attention."""
     names = [
         pl.when(pl.Series(support[s].strength > _DECISIVE)).then(pl.lit(s))
         for s in SIGNALS
         if s in support
     ]
-    ngrams = next(
-        (each.ngrams for each in support.values() if each.ngrams is not None),
-        np.full((rows, 1), -1),
+    ngrams, weights = next(
+        ((each.ngrams, each.weights) for each in support.values() if each.ngrams is not None),
+        (np.full((rows, 1), -1), None),
     )
-    return pl.DataFrame({"ngrams": ngrams.astype(np.int32)}).select(
-        pl.col("ngrams").arr.to_list(),
+    weights = np.full(ngrams.shape, np.nan, np.float32) if weights is None else weights
+    return pl.DataFrame({"ngrams": ngrams.astype(np.int32), "weights": weights}).select(
+        pl.col("ngrams", "weights").arr.to_list(),
         signals=pl.concat_list(pl.lit(None, pl.String), *names).list.drop_nulls(),
     )
 
@@ -35,7 +37,7 @@ def evidence_column(
     answers: pl.DataFrame, placed: pl.DataFrame, problem: Problem, posts: Posts, ngrams: Ngrams
 ) -> pl.Series:
     """Return text such as "profile: Leeds; text: lufc, nowt; graph" for each placed row."""
-    answered = answers.select("row", "source", "signals", "ngrams").hstack(
+    answered = answers.select("row", "source", "signals", "ngrams", "weights").hstack(
         placed.select("country", "region")
     )
     answered = answered.drop_nulls("country")
@@ -90,8 +92,8 @@ def _places(readings: pl.DataFrame, answered: pl.DataFrame, problem: Problem) ->
 def _words(answered: pl.DataFrame, problem: Problem, posts: Posts, ngrams: Ngrams) -> pl.DataFrame:
     """Spell the telling n-grams that are whole words. They are hashed, so this rereads the text."""
     wanted = (
-        answered.select("row", column="ngrams")
-        .explode("column")
+        answered.select("row", "weights", column="ngrams")
+        .explode("column", "weights")
         .filter(pl.col("column") >= 0)
         .with_row_index("order")
     )
@@ -109,8 +111,10 @@ def _words(answered: pl.DataFrame, problem: Problem, posts: Posts, ngrams: Ngram
             wanted, on=["row", "column"]
         )
         found = found.sort("token").unique("order", keep="first")
+        word = pl.lit(tokens.spellings(found["token"].to_numpy()).str.to_lowercase())
+        weight = pl.format("({}%)", (100 * pl.col("weights")).fill_nan(None).round().cast(pl.Int32))
         return found.select(
-            "order", "row", detail=tokens.spellings(found["token"].to_numpy()).str.to_lowercase()
+            "order", "row", detail=pl.concat_str(word, weight, separator=" ", ignore_nulls=True)
         )
 
     return (

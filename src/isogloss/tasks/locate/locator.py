@@ -24,6 +24,7 @@ class Support:
     strength: Floats  # (rows,) about a log-ratio, so 0 is indifference
     # The row's n-grams that favour the cell most: (rows, few) columns, padded with -1.
     ngrams: NDArray[np.int32] | None = None
+    weights: Floats | None = None  # the same shape: the attention that each got, if there is any
 
 
 @dataclass(frozen=True)

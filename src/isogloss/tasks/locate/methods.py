@@ -10,6 +10,12 @@ METHODS = {
     "featconcat": "isogloss.tasks.locate.paper.featconcat:FeatConcatLocator",
     "propagation": "isogloss.tasks.locate.paper.propagation:PropagationLocator",
     "mlp": "isogloss.tasks.locate.paper.mlp:MlpLocator",
+    "deepgeoloc": "isogloss.tasks.locate.deepgeoloc.locator:DeepGeolocLocator",
+    "fused-deepgeoloc": "isogloss.tasks.locate.deepgeoloc.signal:FusedDeepGeolocLocator",
+    "kl-grid": "isogloss.tasks.locate.baselines.divergence:GridLocator",
+    "kl-tree": "isogloss.tasks.locate.baselines.divergence:TreeLocator",
+    "roller": "isogloss.tasks.locate.baselines.divergence:RollerLocator",
+    "geotopics": "isogloss.tasks.locate.baselines.eisenstein:GeographicTopicLocator",
 }
 
 

@@ -1,0 +1,1 @@
+"""The word-count baselines of the DeepGeoloc paper. None needs torch."""

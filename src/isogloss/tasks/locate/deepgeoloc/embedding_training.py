@@ -1,0 +1,157 @@
+"""Learning an embedding from the posts, with no label."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from isogloss.errors import IsoglossError
+from isogloss.nn.device import seeded
+from isogloss.nn.skip_gram import Learned, Subwords, learn_vectors
+from isogloss.nn.spelling import Char2vec, Mimick, letters
+from isogloss.nn.vocabulary import Sequences
+from isogloss.nn.word_vectors import SPREAD, read_word2vec
+from isogloss.progress import stage
+from isogloss.stats.sparse import from_entries
+from isogloss.tasks.locate.deepgeoloc.embedding import Embedding
+from isogloss.tasks.locate.deepgeoloc.keeping import Arrays, kept, kept_file, kept_weights
+from isogloss.tasks.locate.deepgeoloc.recipe import EMBEDDINGS, Recipe
+from isogloss.tasks.locate.wording import Wording, holders
+from isogloss.text.tokens import tokenize
+
+MAX_ROWS = 100_000  # of words, of n-grams, and of words from a file
+_BUCKETS_PER_WORD, _MAX_BUCKETS = 16, 2_000_000
+_NO_GRAMS = np.empty(0, np.int64)
+
+
+def learn_embedding(wording: Wording, recipe: Recipe, least: int, seed: int) -> Embedding:
+    """Only what `least` authors wrote gets a row: a word, an n-gram or a letter."""
+    is_known = np.isin(np.arange(wording.lexicon.height), _commonest(wording.users, least))
+    if not is_known.any():
+        raise IsoglossError(
+            f"No word of the posts was used by {least} authors, so no word vectors can be learned. "
+            "Give posts by more authors, or use --method fused."
+        )
+    known = wording.only(is_known)
+    if recipe.embedding not in EMBEDDINGS:
+        embedding = _from_file(known, Path(recipe.embedding).expanduser())
+    elif recipe.embedding == "char2vec":
+        embedding = _char2vec(known, _alphabet(wording, least), recipe, seed)
+    else:
+        embedding = _gensim(wording, known, recipe, least, seed)
+    if not recipe.mimick:
+        return embedding
+    vectors, alphabet = embedding.vectors(known.lexicon), _alphabet(wording, least)
+    with seeded(seed):
+        mimick = Mimick(alphabet, vectors.shape[1])
+    given = np.asarray(vectors.any(axis=1))
+    kept_weights(
+        kept_file(recipe.checkpoint, "mimick", vectors, alphabet, seed),
+        mimick,
+        lambda: mimick.imitate(known.lexicon["spelling"].filter(given), vectors[given], seed),
+    )
+    return replace(embedding, speller=mimick)
+
+
+def subwords_for(lexicon: pl.DataFrame, recipe: Recipe) -> Subwords | None:
+    buckets = recipe.buckets or min(_BUCKETS_PER_WORD * lexicon.height, _MAX_BUCKETS)
+    return (
+        Subwords(recipe.shortest, recipe.longest, buckets)
+        if recipe.embedding == "fasttext"
+        else None
+    )
+
+
+def skip_gram(known: Wording, subwords: Subwords | None, recipe: Recipe, seed: int) -> Learned:
+    corpus, spellings = Sequences(known.words, known.offsets), known.lexicon["spelling"].to_list()
+    with stage("Learning word vectors"):
+        return learn_vectors(corpus, spellings, subwords, **_how(recipe), seed=seed)
+
+
+def vectors_file(known: Wording, recipe: Recipe, *more: Any) -> Path | None:
+    corpus = (known.words, known.offsets, known.lexicon["spelling"].to_list())
+    return kept_file(recipe.checkpoint, "vectors", *corpus, _how(recipe), *more)
+
+
+def _how(recipe: Recipe) -> dict[str, Any]:
+    return {
+        "skip_gram": recipe.context == "skip-gram",
+        "dimensions": recipe.dimensions,
+        "window": recipe.window,
+        "epochs": recipe.embedding_epochs,
+    }
+
+
+def _gensim(wording: Wording, known: Wording, recipe: Recipe, least: int, seed: int) -> Embedding:
+    subwords, hashes = subwords_for(wording.lexicon, recipe), known.lexicon["hash"].to_numpy()
+    grams, trained = _NO_GRAMS, np.ones(len(hashes), np.bool_)
+    if subwords:
+        of_word = subwords.count(wording.lexicon["spelling"].to_list())
+        grams = _commonest(wording.users @ of_word, least)
+        # An n-gram of rare words alone starts at zero, for tuning to fill.
+        is_known = np.isin(wording.lexicon["hash"].to_numpy(), hashes)
+        trained = np.r_[trained, holders(of_word[is_known])[grams] > 0]
+
+    def compute() -> Arrays:
+        learned = skip_gram(known, subwords, recipe, seed)
+        table = np.vstack([learned.words, learned.subwords[grams]])
+        vectors = Embedding(hashes, grams, table, len(hashes), subwords).vectors(known.lexicon)
+        # Vectors from a small corpus all lean one way, which says nothing of any word.
+        centre = vectors.mean(axis=0)
+        return {"table": (table - centre) * trained[:, None] * scale_of(vectors - centre)}
+
+    table = kept(vectors_file(known, recipe, subwords, grams, seed), compute)["table"]
+    return Embedding(hashes, grams, table, len(hashes), subwords)
+
+
+def _char2vec(known: Wording, alphabet: NDArray[np.uint64], recipe: Recipe, seed: int) -> Embedding:
+    with seeded(seed):
+        speller = Char2vec(alphabet, recipe.dimensions, recipe.character_width)
+    spellings, corpus = known.lexicon["spelling"], Sequences(known.words, known.offsets)
+
+    def learn() -> None:
+        contexts = skip_gram(known, None, recipe, seed).contexts
+        speller.predict_contexts(spellings, corpus, contexts, recipe.window, seed)
+
+    kept_weights(vectors_file(known, recipe, speller, alphabet, seed), speller, learn)
+    hashes = known.lexicon["hash"].to_numpy()
+    return Embedding(hashes, _NO_GRAMS, speller.vectors(spellings), len(hashes), speller=speller)
+
+
+def _from_file(known: Wording, path: Path) -> Embedding:
+    own = known.lexicon["hash"].to_numpy()
+    hashes, vectors = read_word2vec(path, MAX_ROWS, tokenize)
+    is_new = ~np.isin(hashes, own)
+    if is_new.all():
+        raise IsoglossError(
+            f"{path}: has none of the posts' common words. Give vectors for their language."
+        )
+    words = np.concatenate([own, hashes[is_new]])
+    embedding = Embedding(
+        words, _NO_GRAMS, np.zeros((len(words), vectors.shape[1]), np.float32), len(own)
+    )
+    embedding.table[embedding.numbers(pl.DataFrame({"hash": hashes}))] = vectors * scale_of(vectors)
+    return embedding
+
+
+def scale_of(vectors: NDArray[Any]) -> np.float32:
+    return np.float32(SPREAD / (vectors.std() or 1))
+
+
+def _commonest(uses: csr_array, least: int) -> NDArray[np.int64]:
+    """From (authors, features) to the features of the most authors, in rising order."""
+    authors = holders(uses)
+    shared = np.flatnonzero(authors >= least)
+    return np.sort(shared[np.argsort(-authors[shared], kind="stable")[:MAX_ROWS]])
+
+
+def _alphabet(wording: Wording, least: int) -> NDArray[np.uint64]:
+    spelled = letters(wording.lexicon["spelling"])
+    points, numbers = np.unique(spelled.words, return_inverse=True)
+    words = np.repeat(np.arange(len(spelled)), spelled.sizes)
+    of_word = from_entries(words, numbers, 1, (len(spelled), len(points)))
+    return points[_commonest(wording.users @ of_word, least)].astype(np.uint64)

@@ -111,16 +111,21 @@ def planted(scored: Scored, trials: int) -> list[dict]:
             lives_there = (random.random(len(chance)) < chance)[scored.posts["author"]]
             hit = lives_there & (period == cell["number"]) & (random.random(len(period)) < share)
             sour = pl.when(pl.Series(hit) & pl.col("p_positive").is_not_null())
-            found = scored.alerts(
+            after = scored.tables(
                 scored.posts.with_columns(
                     p_positive=sour.then(0.05).otherwise("p_positive"),
                     p_negative=sour.then(0.8).otherwise("p_negative"),
                 )
             )
-            new = found.filter(kind="mood_drop").join(before, on=["region", "period"], how="anti")
+            found = find_alerts(*after).filter(kind="mood_drop")
+            new = found.join(before, on=["region", "period"], how="anti")
+            same = after[3].filter(region=cell["region"], period=cell["period"], topic="all")
+            fall = cell["positive"] - cell["negative"] - (same["positive"] - same["negative"])[0]
             right = new.filter(region=cell["region"], period=cell["period"]).height
             stray = new.remove(region="all", period=cell["period"]).height > right
-            results.append({"authors": size, "soured": share, "found": right, "strays": stray})
+            results.append(
+                {"authors": size, "soured": share, "fall": fall, "found": right, "strays": stray}
+            )
     return results
 
 

@@ -20,6 +20,7 @@ class Levels:
     own: Cube
     rest: Cube  # of everyone outside the region; 0 for everyone
     variance: Cube  # of `own` less `rest`, from the sampling of authors
+    counts: bool  # whether these are logarithms of counts
 
 
 class Measurer:
@@ -37,7 +38,7 @@ class Measurer:
         # Half an author keeps the logarithm of an empty period finite.
         own, rest = np.log(size + 0.5), np.log(_others(size) + 0.5)
         variance = np.where(size < 1, 1.0, _contrast_variance(*self._active))
-        return _levels(own, rest, variance)
+        return _levels(own, rest, variance, counts=True)
 
     def gloom(self) -> Levels:
         """Each author's negative less positive, moved to run from 0 to 1."""
@@ -98,6 +99,6 @@ def _contrast_variance(size: Cube, squares: Cube) -> Cube:
     return variance
 
 
-def _levels(own: Cube, rest: Cube, variance: Cube) -> Levels:
+def _levels(own: Cube, rest: Cube, variance: Cube, *, counts: bool = False) -> Levels:
     rest[:, 0] = 0
-    return Levels(own, rest, variance)
+    return Levels(own, rest, variance, counts)

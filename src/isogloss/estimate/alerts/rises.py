@@ -81,10 +81,11 @@ def rises(levels: Levels, history: History, shown: Mask, least_drift: float) -> 
         size[now] = level[now] - usual + np.minimum(elsewhere, 0)
         if history.daily:
             # Nor is a weekly habit of the region's own.
-            on_this_weekday = np.fmax.reduce(level[history.alike(now)][-1:], axis=0)
-            size[now] = np.fmin(size[now], 2 * (level[now] - on_this_weekday))
+            last = history.alike(now)[-1]
+            doubt = 2 * np.sqrt(np.maximum(sampling[last] - sampling[now], 0))
+            size[now] = np.fmin(size[now], 2 * (level[now] - level[last] + doubt))
         # A count that is high by chance also looks more exact than it is.
-        chance = np.maximum(sampling[now], np.sqrt(sampling[now] * np.mean(sampling[past], axis=0)))
+        chance = sampling[now] * np.exp(np.maximum(size[now], 0) / 2 * levels.counts)
         noise = excess * (chance + drift)
         error[now] = np.sqrt(noise + excess / total + (_UNEVENNESS * np.maximum(elsewhere, 0)) ** 2)
         # Satterthwaite: sampling error is known, and only the remainder was estimated.

@@ -79,3 +79,12 @@ def test_a_link_that_may_be_chance_is_no_finding(made_up, whole):
     weak = results.correlations.with_columns(q=pl.lit(0.06))
     found = said(made_up(outside=results.outside, correlations=weak))
     assert found["Comparison"] == "No link with calls stands out from chance."
+
+
+def test_those_who_are_in_no_region_are_accounted_for(made_up):
+    cells = {("elsewhere", "all", "all"): {"authors": 700.0}}
+    places = said(made_up(cells, regions=("US-TX", "elsewhere", "unknown")))["Places"]
+    assert places == (
+        "The most authors are in Texas with 10% (9.8–10%). Another 70% are outside these regions. "
+        "For 10% there is no evidence of place."
+    )

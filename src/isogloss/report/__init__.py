@@ -41,7 +41,7 @@ def render_report(results: Results, atlas: Atlas) -> str:
     }
     names = Names.of(results, atlas)
     data, omissions = page_data(results, names, atlas)
-    figures = sorted(_FOLDER.glob("figures/*.js"))
+    figures = sorted(f"figures/{path.name}" for path in _FOLDER.glob("figures/*.js"))
     return jinja.get_template("report.html").render(
         results=results,
         run=results.run,
@@ -65,5 +65,5 @@ def notebook_frame(page: str) -> str:
     )
 
 
-def _own_text(name: str | Path) -> Markup:
+def _own_text(name: str) -> Markup:
     return Markup((_FOLDER / name).read_text(encoding="utf-8"))

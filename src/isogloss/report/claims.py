@@ -42,11 +42,10 @@ def outliers(cells: pl.DataFrame, overall: pl.DataFrame, measure: str) -> pl.Dat
     Bonferroni's correction allows for every cell that was looked at. The difference that concerns
     the most people comes first.
     """
-    # The arm of the interval that faces the overall figure; Wilson's intervals are lopsided.
-    value, gap = pl.col(measure), pl.col(measure) - pl.col("overall")
-    arm = pl.when(gap > 0).then(value - pl.col(f"{measure}_low"))
-    arm = arm.otherwise(pl.col(f"{measure}_high") - value)
-    reach = (pl.col(f"{measure}_high") - pl.col(f"{measure}_low")) / 2
+    value, low, high = (pl.col(measure + end) for end in ("", "_low", "_high"))
+    gap = value - pl.col("overall")
+    # Intervals are lopsided, so the arm that faces the overall figure is the one that counts.
+    arm, reach = pl.when(gap > 0).then(value - low).otherwise(high - value), (high - low) / 2
     tested = (
         cells.filter(pl.col("authors") >= _STEADY_AUTHORS)
         .join(overall.select("topic", overall=value, reach=reach), on="topic")

@@ -8,11 +8,15 @@ from isogloss.estimate.rows import ALL
 from isogloss.report import changes
 from isogloss.report.claims import Row, leaders, listed, named, outliers, percent, quoted, ranged
 from isogloss.report.names import DIALECTS, NOT_PLACES, Names
-from isogloss.tasks.locate.whereabouts import UNKNOWN
+from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
 
 _LEAST_MOOD_GAP = 0.04
 _LEAST_TOPIC_RATIO = 1.5
 _MANY = 0.1
+_UNPLACED = {
+    ELSEWHERE: "Another {} are outside these regions.",
+    UNKNOWN: "For {} there is no evidence of place.",
+}
 
 
 def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
@@ -22,7 +26,7 @@ def findings(results: Results, names: Names) -> list[tuple[str, Markup]]:
     places = totals.filter(~pl.col("region").is_in(list(NOT_PLACES)), pl.col("authors") > 0)
     regions = places.filter(topic=ALL)
     people, everyone = results.run["counts"], results.run["authors"]
-    subjects = {
+    subjects: dict[str, list[str | None]] = {
         "Alerts": [changes.alerts(results, names)],
         "Places": [_largest(regions, names, people, everyone), _unplaced(totals, everyone)],
         "Topics": [_topics(overall, names, people), _local_topic(places, overall, names, people)],
@@ -53,9 +57,10 @@ def _largest(places: pl.DataFrame, names: Names, people: str, everyone: int) -> 
     return Markup("The most {} are in {}{}.").format(people, each(top), then)
 
 
-def _unplaced(totals: pl.DataFrame, everyone: int) -> str | None:
-    share = float(totals.filter(region=UNKNOWN, topic=ALL)["authors"].sum()) / everyone
-    return f"For {percent(share)} there is no evidence of place." if share >= _MANY else None
+def _unplaced(totals: pl.DataFrame, everyone: int) -> str:
+    counts = dict(totals.filter(topic=ALL).select("region", "authors").rows())
+    shares = {said: counts.get(region, 0) / everyone for region, said in _UNPLACED.items()}
+    return " ".join(said.format(percent(share)) for said, share in shares.items() if share >= _MANY)
 
 
 def _topics(overall: pl.DataFrame, names: Names, people: str) -> Markup | None:
@@ -123,7 +128,7 @@ def _dialects(dialects: pl.DataFrame | None, people: str) -> Markup | None:
     if not top or not is_clear:
         return None
     each = [
-        named(DIALECTS.get(row["dialect"], row["dialect"])) + " at " + ranged(row, "share")
+        named(DIALECTS.get(row["dialect"]) or row["dialect"]) + " at " + ranged(row, "share")
         for row in top
     ]
     who = "those who write" if people == "authors" else people

@@ -52,7 +52,7 @@ def _steps(shapes: Any, views: list[dict[str, Any]]) -> NDArray[np.float64]:
             frame = shapely.box(*view["bounds"]).buffer(span(view) / 3, join_style="mitre")
             seen = shapely.intersects(shapely.envelope(shapes), frame)
             spans[seen] = np.minimum(spans[seen], span(view))
-    return np.maximum(spans / _DETAIL, 1e-5)
+    return np.asarray(np.maximum(spans / _DETAIL, 1e-5))
 
 
 def _within(size: int, shapes: Any, steps: NDArray[np.float64]) -> list[list[Any]]:

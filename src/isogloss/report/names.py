@@ -1,6 +1,7 @@
 """What the report calls regions, topics and periods."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 
@@ -54,13 +55,13 @@ class Names:
     @classmethod
     def of(cls, results: Results, atlas: Atlas) -> "Names":
         unit = results.run["settings"]["period"].removeprefix("epi")
-        spell = {
+        spell: dict[str, Callable[[date], str]] = {
             "day": written_date,
             "week": lambda start: f"the week of {written_date(start)}",
             "month": "{:%B %Y}".format,
-        }[unit]
+        }
         starts = results.calendar.periods.select("period", "start").rows()
-        periods = {period: spell(start) for period, start in starts}
+        periods = {period: spell[unit](start) for period, start in starts}
         return cls(_regions(results.estimates, atlas), _topics(results.topics), periods, unit)
 
     def during(self, period: str) -> str:

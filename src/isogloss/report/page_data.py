@@ -33,6 +33,7 @@ def page_data(results: Results, names: Names, atlas: Atlas) -> tuple[dict[str, A
     held_out = run["locator"]["held_out"]
     fixed = {
         "synthetic": run["synthetic"],
+        "hasOwnAreas": bool(run["settings"].get("regions")),
         "people": run["counts"],
         "unit": names.unit,
         "columns": columns,

@@ -7,7 +7,7 @@ function drawCalibration(id) {
     marginBottom: 36,
     marginTop: 26,
     style: PLOT_STYLE,
-    x: { ...axis, label: "Stated confidence in the region" },
+    x: { ...axis, label: "Stated confidence in the region", labelOffset: 32 },
     y: { ...axis, label: "Actually right" },
     r: { range: [2, 8] },
     marks: [

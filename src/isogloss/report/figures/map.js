@@ -56,10 +56,8 @@ function drawMap(id) {
       .attr("pointer-events", "none");
   }
 
-  const entries = [
-    ...stateEntries(id, seen),
-    { label: `no ${data.people} found at any time`, fill: LAND, stroke: LINE },
-  ];
+  const unshaded = `no ${data.people} found${data.hasOwnAreas ? ", or outside the areas" : " at any time"}`;
+  const entries = [...stateEntries(id, seen), { label: unshaded, fill: LAND, stroke: LINE }];
   const beyond = areas.filter((area) => area.published && !area.isSeen).length;
   const remarks = note(
     beyond && `${beyond} published ${beyond > 1 ? "regions lie" : "region lies"} outside this view.`,

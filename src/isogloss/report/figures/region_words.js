@@ -38,11 +38,12 @@ function drawOneRegionsWords(id, words) {
     height: 19 * words.length + 44,
     marginLeft,
     marginTop: 6,
-    marginBottom: 38,
+    marginBottom: 42,
     style: PLOT_STYLE,
     x: {
       label: "How clearly it is used more here (z-score)",
       labelAnchor: "center",
+      labelOffset: 35,
       labelArrow: "none",
       grid: true,
       nice: true,

@@ -13,6 +13,7 @@ from isogloss.read import Collection
 from isogloss.tasks.locate import UNTRAINED
 
 RESULT_FORMAT = 1
+_MANY_POSTS = 1000
 _RECORDED_TABLES = ("alerts", "dialects", "capitals", "correlations")
 
 
@@ -83,6 +84,11 @@ def _cautions(run: dict[str, Any]) -> list[str]:
     if run["counts"] == "posts":
         cautions.append(
             "The input names no authors, so every figure counts posts rather than people."
+        )
+    elif run["authors"] == run["posts"] >= _MANY_POSTS:
+        cautions.append(
+            "No author has a second post. If the author column only numbers the rows, every "
+            "figure counts posts rather than people."
         )
     if run["authors"] < MIN_AUTHORS:
         cautions.append(f"There are fewer than {MIN_AUTHORS} authors, so every figure is withheld.")

@@ -12,14 +12,15 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 from topics_data import Corpus, argument_parser, load, print_table
-from topics_peers import coherence, combined_tm, ours
+from topics_peers import Fitted, coherence, combined_tm, ours
 
 from isogloss.compare.topics import measures
 from isogloss.nn.sentence_embeddings import DEFAULT_MODEL, SentenceEmbedder
 from isogloss.tasks.topics.methods.cooccurrence import CooccurrenceTopics
 from isogloss.tasks.topics.methods.neural import SemiSupervisedTopics
+from isogloss.tasks.topics.ranking import telling_words
 
-POSTS, EPOCHS, ASSIGNED = 10_000, 30, 1000
+POSTS, EPOCHS, ASSIGNED = 6000, 20, 1000
 
 
 def capped(corpus: Corpus, posts: int) -> Corpus:
@@ -32,7 +33,21 @@ def sntm(corpus: Corpus, seed: int, embed: SentenceEmbedder, epochs: int, labell
     table = corpus.train.table.with_columns(pl.when(pl.Series(is_labelled)).then("label"))
     method = SemiSupervisedTopics(topics=corpus.topics, seed=seed, epochs=epochs)
     method.embedder = embed
-    return ours(method, replace(corpus.train, table=table))
+    return ours(method, replace(corpus.train, table=table)), method
+
+
+def entrants(corpus: Corpus, seed: int, embed: SentenceEmbedder) -> dict[str, Fitted]:
+    peer = combined_tm(corpus, seed, embed, EPOCHS)
+    reranked = telling_words(corpus.train, peer.assign(corpus.train), corpus.topics)
+    found = {"CombinedTM": peer, "CombinedTM, our ranking": peer._replace(word_weights=reranked)}
+    for share in (0, 0.1, 1):
+        fitted, method = sntm(corpus, seed, embed, EPOCHS, share)
+        found[f"sntm, {share:.0%} labelled"] = fitted
+        if not share:
+            found["sntm, 0%, decoder's ranking"] = fitted._replace(
+                word_weights=method.decoder_weights
+            )
+    return found | {"the default": ours(CooccurrenceTopics(topics=corpus.topics), corpus.train)}
 
 
 def main() -> None:
@@ -44,14 +59,7 @@ def main() -> None:
         few = corpus.held_out.take(np.arange(len(corpus.held_out)) < ASSIGNED)
         vectors = embed(pl.Series(corpus.vocabulary.words))
         for seed in range(arguments.seeds):
-            entrants = {
-                "CombinedTM": combined_tm(corpus, seed, embed, EPOCHS),
-                "sntm, no labels (ctm)": sntm(corpus, seed, embed, EPOCHS, 0),
-                "sntm, 10% labelled": sntm(corpus, seed, embed, EPOCHS, 0.1),
-                "sntm, all labelled": sntm(corpus, seed, embed, EPOCHS, 1),
-                "the default": ours(CooccurrenceTopics(topics=corpus.topics), corpus.train),
-            }
-            for method, fitted in entrants.items():
+            for method, fitted in entrants(corpus, seed, embed).items():
                 leaders = measures.leading_words(fitted.word_weights)
                 others = {
                     "irbo": measures.inverted_overlap(leaders),

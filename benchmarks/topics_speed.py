@@ -3,7 +3,8 @@
     python benchmarks/topics_speed.py DATA
 
 All start from the same counts, and the networks from the same cached embeddings. tomotopy has all
-the cores, and is timed for sampling alone; SNTM's time includes reading the cache.
+the cores, and is timed for sampling alone; SNTM's time includes reading the cache and naming
+its topics.
 """
 
 import os
@@ -15,7 +16,7 @@ from topics_peers import LDA_ITERATIONS, combined_tm, ours, sklearn_nmf, tomotop
 from isogloss.nn.sentence_embeddings import DEFAULT_MODEL, SentenceEmbedder
 from isogloss.tasks.topics.methods.cooccurrence import CooccurrenceTopics
 
-EPOCHS = 4
+EPOCHS = 5
 
 
 def main() -> None:
@@ -32,7 +33,7 @@ def main() -> None:
         for seed in range(arguments.seeds):
             default = ours(CooccurrenceTopics(topics=corpus.topics), corpus.train).seconds
             lda = tomotopy_lda(corpus, seed, workers=0).seconds
-            neural = sntm(some, seed, embed, EPOCHS, 1).seconds
+            neural = sntm(some, seed, embed, EPOCHS, 1)[0].seconds
             peer = combined_tm(some, seed, embed, EPOCHS).seconds
             seconds = {
                 "default": default,

@@ -171,6 +171,11 @@ def test_the_paper_preset_stems_and_keeps_a_token_for_links(posts):
     assert agreement(found, posts) == 1
 
 
+def test_the_paper_preset_needs_english(posts):
+    with pytest.raises(IsoglossError, match="learns from English posts"):
+        isogloss.topics(posts.with_columns(lang=pl.lit("fr")), preset="paper")
+
+
 def test_the_default_needs_neither_torch_nor_scikit_learn(posts, tmp_path):
     posts.write_parquet(tmp_path / "in.parquet")
     code = (

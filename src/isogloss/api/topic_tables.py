@@ -27,7 +27,7 @@ def tabulate(
             found.assign(tokens),
             pl.col("author").hash(),
             day=pl.col("created_at").dt.convert_time_zone(zone).dt.date(),
-            **{m: pl.lit(None, float) if scores is None else scores[f"p_{m}"] for m in _MOODS},
+            **{m: pl.lit(None, pl.Float64) if scores is None else scores[f"p_{m}"] for m in _MOODS},
         )
 
     columns = ["id", "author", "created_at", "lang"]

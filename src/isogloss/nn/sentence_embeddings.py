@@ -45,10 +45,12 @@ class SentenceEmbedder:
                     f"embeddings={self.name}: no such folder. Check the path, or give a hub "
                     f"model's full name, such as {DEFAULT_MODEL}."
                 )
+            if is_path:
+                self.name = str(folder.resolve())
             logging.disable_progress_bar()  # type: ignore[no-untyped-call]
             try:
                 self._model = SentenceTransformer(
-                    str(folder) if is_path else self.name or DEFAULT_MODEL,
+                    self.name or DEFAULT_MODEL,
                     device=best_device().type,
                     local_files_only=is_path or not self.name,
                 )

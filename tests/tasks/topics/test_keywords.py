@@ -18,7 +18,8 @@ TYPED = {
     "Café life: [café, latte]",
     "query": '1. Vaccines: vaccin* OR "side effects" OR #jab\n2. Café life: café | latte',
     "lists": "Vaccines:\nvaccin*\nside effects\n#jab\n\nCafé life:\ncafé\nlatte",
-    "pasted": '```json\n{"Vaccines.": "vaccin*, side effects, #jab.", "Café life": "café,latte"}\n```',
+    "pasted": '```json\n{"Vaccines.": "vaccin*, side effects, #jab.",'
+    '"Café life": "café,latte"}\n```',
     "json": '{"Vaccines": ["vaccin*", "side effects", "#jab"], "Café life": "café, latte"}',
     "csv": 'topic,keywords\nVaccines,"vaccin*, side effects, #jab"\nCafé life,"café, latte"',
     "unquoted": "Topic,Keywords\nVaccines,vaccin*,side effects,#jab\nCafé life,café,latte",

@@ -94,6 +94,11 @@ def test_less_drift_holds_the_words_stiller(changed):
     assert movement(0.001) < movement(1) / 5
 
 
+def test_a_theme_with_no_dates_keeps_its_topic_in_the_dynamic_model(posts):
+    partly = posts.with_columns(pl.when(pl.col("theme") != "schools").then("created_at"))
+    assert agreement(isogloss.topics(partly, method="dynamic", topics=4), posts) == 1
+
+
 def test_the_dynamic_method_needs_dates(posts):
     with pytest.raises(isogloss.IsoglossError, match="two weeks or more"):
         isogloss.topics(posts.drop("created_at"), method="dynamic")

@@ -18,13 +18,13 @@ def test_a_name_repeats_no_word():
     assert Topic.of(np.arange(6, 0, -1), vocabulary, "found").name == "masks, toilet, donate"
 
 
-def test_a_topic_that_its_words_do_not_describe_is_called_mixed():
+def test_a_topic_that_its_words_do_not_describe_is_marked():
     vocabulary = vocabulary_of("a b c d e f g h i j other")
     table = pl.DataFrame({"text": ["a"] * 2 + ["other"] * 9, "weight": np.ones(11, np.float32)})
     documents = vocabulary.documents(tokenize(table["text"]), table)
-    weights, groups = np.tile(np.arange(11, 0, -1), (2, 1)), np.array([0] + [1] * 10)
+    weights, groups = np.tile(np.arange(11, 0, -1), (3, 1)), np.array([0] + [1] * 10)
     names = [topic.name for topic in found_topics(weights, groups, documents, vocabulary)]
-    assert names == ["a, b, c", "mixed: a, b, c"]
+    assert names == ["a, b, c", "mixed: a, b, c", "empty: a, b, c"]
 
 
 def test_association_is_npmi_shrunk_by_the_pairs_count():

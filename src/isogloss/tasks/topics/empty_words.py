@@ -57,7 +57,7 @@ def listed_words(
     # A stretched word ("daaamn") is judged as it stands, and with each run cut to one letter.
     both = [word + " " + re.sub(r"(.)\1\1+", r"\1", word) for word in words]
     return np.asarray(
-        Phrases(unwanted).presence(tokenize(pl.Series(both, dtype=str))).sum(axis=1) > 0
+        Phrases(unwanted).presence(tokenize(pl.Series(both, dtype=pl.String))).sum(axis=1) > 0
     )
 
 

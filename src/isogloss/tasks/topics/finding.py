@@ -63,7 +63,7 @@ class TopicFinding:
         wording = {f"{prefix}preset": preset, "ignore": ignore, "profanity": profanity}
         if model and (given := [name for name, value in (learning | wording).items() if value]):
             raise IsoglossError(
-                f"--{given[0]}: a saved model has settled this. Leave out it or --{prefix}model."
+                f"--{given[0]}: a saved model has settled this. Leave it out, or --{prefix}model."
             )
         self.topics, self.seed, self.label_column = topics, seed, label_column
         self.columns = [label_column] if label_column else []  # to read beside the post table's
@@ -79,7 +79,7 @@ class TopicFinding:
                 f"or give --{prefix}method sntm."
             )
         self.settings = checked_settings(self.defaults, setting, f"--{prefix}setting")
-        self.kind(topics=topics, **self.settings).check()
+        self.settings |= self.kind(topics=topics, **self.settings).prepare()
         choice = WordChoice(
             tuple(filter(None, method_names(ignore))), profanity, paper=preset == "paper"
         )
@@ -108,13 +108,13 @@ class TopicFinding:
     def fit_sample(
         self, sample: Sample, vocabulary: Vocabulary, timezone: str, min_authors: int
     ) -> Topics | None:
-        label = pl.col(self.label_column).cast(str) if self.label_column else pl.lit(None, str)
+        label = pl.col(self.label_column) if self.label_column else pl.lit(None, pl.String)
         table = sample.posts.select(
             "text",
             "author",
             sample.days(timezone),
             weight=sample.weights,
-            label=label.str.strip_chars().replace("", None),
+            label=label.cast(str).str.strip_chars().replace("", None),
         )
         model, documents = self.start, vocabulary.documents(sample.tokens, table)
         if model.choice.searched is None:

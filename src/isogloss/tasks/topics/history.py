@@ -29,7 +29,7 @@ def words_by_period(
     days = period_of_day.sort("day").with_columns(number=pl.col("period").rle_id())
     posts = posts.join(days.select("day", "number"), on="day", how="left", maintain_order="left")
     rows, columns = presence.nonzero()
-    uses = posts[rows].with_columns(word=columns.astype(np.int64)).drop_nulls(_CELL)
+    uses: pl.DataFrame = posts[rows].with_columns(word=columns.astype(np.int64)).drop_nulls(_CELL)
     sizes = posts.group_by(_CELL).agg(size=pl.col("weight").cast(pl.Float64).sum())
     weight = pl.col("weight")
     counts = (
@@ -50,34 +50,42 @@ def words_by_period(
         .filter(pl.int_range(pl.len()).over(_CELL) < WORDS_A_PERIOD)
         .select(*_CELL, "word")
     )
-    steps = shown.select(_CELL).unique().sort(_CELL)
-    steps = steps.with_columns(before=pl.col("number").shift().over("topic")).drop_nulls()
-
-    def risen(now: str, then: str) -> pl.DataFrame:
-        """The words listed in the period `now` and not in `then`, where their rate is lower."""
-        words = shown.rename({"number": now}).join(steps, on=["topic", now], maintain_order="left")
-        listed = shown.rename({"number": then})
-        words = words.join(listed, on=listed.columns, how="anti", maintain_order="left")
-        for side, period in {"high": now, "low": then}.items():
-            cell = ["topic", pl.col("number").alias(period)]
-            for table in (
-                counts.select(*cell, "word", weight.alias(side)),
-                sizes.select(*cell, pl.col("size").alias(f"{side}_size")),
-            ):
-                words = words.join(table, on=table.columns[:-1], how="left", maintain_order="left")
-        return words.fill_null(0).filter(_is_clearly_higher())
-
-    spelled = pl.lit(pl.Series(vocabulary.words, dtype=pl.String)).gather(pl.col("word"))
+    cells = shown.select(_CELL).unique().sort(_CELL)
+    steps = cells.with_columns(before=pl.col("number").shift().over("topic")).drop_nulls()
     lists = {
         "words": shown,
-        "entered": risen("number", "before"),
-        "left": risen("before", "number"),
+        "entered": _risen("number", "before", steps, shown, counts, sizes),
+        "left": _risen("before", "number", steps, shown, counts, sizes),
     }
-    table = shown.select(_CELL).unique().join(days.select("number", "period").unique(), on="number")
+    spelled = pl.lit(pl.Series(vocabulary.words, dtype=pl.String)).gather(pl.col("word"))
+    table = cells.join(days.select("number", "period").unique(), on="number")
     for name, words in lists.items():
         joined = words.with_columns(word=spelled).group_by(_CELL).agg(pl.col("word").str.join(" "))
         table = table.join(joined.rename({"word": name}), on=_CELL, how="left")
     return table.sort(_CELL).select("topic", "period", pl.col(*lists).fill_null(""))
+
+
+def _risen(
+    now: str,
+    then: str,
+    steps: pl.DataFrame,
+    shown: pl.DataFrame,
+    counts: pl.DataFrame,
+    sizes: pl.DataFrame,
+) -> pl.DataFrame:
+    """The words shown in one period of a step and not in the other, where their rate is lower.
+
+    `now` and `then` name the two columns of `steps` that hold periods.
+    """
+    words = shown.rename({"number": now}).join(steps, on=["topic", now], maintain_order="left")
+    listed = shown.rename({"number": then})
+    words = words.join(listed, on=listed.columns, how="anti", maintain_order="left")
+    for side, period in {"high": now, "low": then}.items():
+        uses = counts.select(*_CELL, "word", "weight").rename({"number": period, "weight": side})
+        posts = sizes.rename({"number": period, "size": f"{side}_size"})
+        for table in (uses, posts):
+            words = words.join(table, on=table.columns[:-1], how="left", maintain_order="left")
+    return words.fill_null(0).filter(_is_clearly_higher())
 
 
 def _is_clearly_higher() -> pl.Expr:

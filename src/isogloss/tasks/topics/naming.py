@@ -44,7 +44,8 @@ def found_topics(
         is_mixed = (
             documents.weights @ (is_member & has_word) < _MIXED * documents.weights @ is_member
         )
-        topics.append(replace(topic, name=f"mixed: {topic.name}") if is_mixed else topic)
+        mark = "empty: " if not is_member.any() else "mixed: " if is_mixed else ""
+        topics.append(replace(topic, name=mark + topic.name))
     return topics
 
 

@@ -37,7 +37,7 @@ class ThemeLayer:
 
     @property
     def size(self) -> int:
-        return self.signs.shape[1]
+        return int(self.signs.shape[1])
 
     def assign(self, tokens: Tokens) -> Ints:
         presence = self.vocabulary.presence(tokens)

@@ -75,7 +75,7 @@ def _may_name(counts: Floats, is_place: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """A topic may be named by two places at most, and only by ones that it has nearly to itself."""
     own = counts * (is_place[:, None] & (counts > _OWN_SHARE * counts.sum(axis=1, keepdims=True)))
     third = np.sort(own, axis=0)[-min(_PLACES + 1, len(own))]
-    return ~is_place[:, None] | (own > third)
+    return np.asarray(~is_place[:, None] | (own > third))
 
 
 def _pair_worth(pairs: Floats, total: float) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from isogloss.errors import IsoglossError
 from isogloss.posts import Posts
 from isogloss.stats.splits import draws
 from isogloss.tasks.topics.lettering import plain_letters
@@ -45,6 +46,10 @@ class Sample:
                 .sort("draw", *columns[1:])
                 .filter(pl.int_range(pl.len()).over("draw") < _COPIES)
                 .head(SAMPLE_POSTS)
+            )
+        if paper and kept.is_empty():
+            raise IsoglossError(
+                "The preset paper learns from English posts, and there are none. Leave it out."
             )
         tokens = tokenize(plain_letters(kept["text"]))
         return cls(kept.drop("draw"), tokens, post_weights(tokens, kept["author"]))

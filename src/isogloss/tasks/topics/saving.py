@@ -12,6 +12,7 @@ from isogloss.tasks.topics.layers import Layer, LearnedLayer
 from isogloss.tasks.topics.naming import Topic
 from isogloss.tasks.topics.new_themes import ThemeLayer
 from isogloss.tasks.topics.topics import TopicModel
+from isogloss.tasks.topics.vocabulary import Arrays
 from isogloss.tasks.topics.word_choice import WordChoice
 from isogloss.text.tokens import tokenize
 
@@ -35,7 +36,8 @@ and words to ignore that its maker typed. It knows the words of one collection a
 
 
 def save_topics(model: TopicModel, folder: StrPath) -> None:
-    kinds, layers, arrays = {kind: name for name, kind in _KINDS.items()}, [], {}
+    kinds, layers = {kind: name for name, kind in _KINDS.items()}, []
+    arrays: Arrays = {}
     for number, layer in enumerate(model.layers):
         own_settings, own_arrays = layer.saved()
         layers.append({"kind": kinds[type(layer)]} | own_settings)

@@ -38,4 +38,4 @@ def are_search_words(
         found |= words.str.contains(f"^{pl.escape_regex(root)}[\\d_]*$").to_numpy()
         found |= words.str.contains(root, literal=True).to_numpy() & is_tag
     # If most words are everywhere, the collection simply has one subject.
-    return found & (2 * found.sum() < len(words))
+    return found if 2 * found.sum() < len(words) else np.zeros_like(found)

@@ -85,7 +85,9 @@ class WordChoice:
             from Stemmer import Stemmer
 
             stemmed = Stemmer("porter").stemWords(words.str.strip_suffix("'s").to_list())
-            words = pl.Series(np.where(tokens.kinds[positions] == URL, "xurl", stemmed), dtype=str)
+            words = pl.Series(
+                np.where(tokens.kinds[positions] == URL, "xurl", stemmed), dtype=pl.String
+            )
         return some.with_columns(word=words).group_by("hash").agg(pl.col("word").mode().min())
 
 

@@ -42,7 +42,7 @@ class Documents:
 
     @property
     def has_words(self) -> NDArray[np.bool_]:
-        return np.diff(self.counts.indptr) > 0
+        return np.asarray(np.diff(self.counts.indptr) > 0)
 
     def take(self, kept: NDArray[np.bool_]) -> "Documents":
         return replace(self, counts=self.counts[kept], table=self.table.filter(kept))
@@ -65,8 +65,10 @@ class TopicMethod(ABC):
         self.arrays: dict[str, NDArray[Any]] = {}  # all that `assign` needs, and all that is saved
         self.word_weights: Floats  # (topics, words), set by `fit`: the highest name the topic
 
-    def check(self) -> None:  # noqa: B027
-        """Refuse now what would fail only after the posts are read."""
+    def prepare(self) -> dict[str, Any]:
+        """Refuse now what would fail only after the posts are read, and return any setting that
+        has to be saved in another form than it was given."""
+        return {}
 
     @abstractmethod
     def fit(self, documents: Documents) -> Self:

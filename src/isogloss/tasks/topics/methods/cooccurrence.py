@@ -2,7 +2,7 @@
 
 Posts are too short to share many words, so groups of words that go together are found first. Each
 post joins its strongest group, alike groups merge, and the result is sharpened as a mixture of word
-distributions, which also assigns new posts. No step draws a lot, so the seed changes nothing.
+distributions, which also assigns new posts. No step depends on the seed.
 """
 
 from typing import Self
@@ -39,6 +39,7 @@ class CooccurrenceTopics(TopicMethod):
         posts = unit_rows(times_dense(documents.presence, loadings))
         smallest = min(_SMALLEST, 0.25 / count) * weights.sum()
         groups = grouping.merged(posts, weights, count, smallest)
+        # A group that ends up too small is dissolved, and the most scattered one is halved.
         for repair in range(_REPAIRS + 1):
             if self.topics:
                 groups = grouping.split_up_to(count, groups, posts, weights)
@@ -48,9 +49,7 @@ class CooccurrenceTopics(TopicMethod):
                 break
             groups = self.scores(documents)[:, sizes >= smallest].argmax(axis=1)
         while not self.topics and (twins := grouping.twins(documents, groups)):
-            groups = np.unique(np.where(groups == twins[0], twins[1], groups), return_inverse=True)[
-                1
-            ]
+            groups = grouping.renumbered(np.where(groups == twins[0], twins[1], groups))
             groups = self._sharpen(documents, groups, groups.max() + 1)
         scores = self.arrays["word_scores"]
         order = np.argsort(-np.bincount(groups, minlength=scores.shape[1]), kind="stable")

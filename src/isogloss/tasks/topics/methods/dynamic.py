@@ -43,12 +43,14 @@ class DynamicTopics(TopicMethod):
         self.weekly: Floats  # (weeks, words, topics) each topic's chance of each word
 
     def fit(self, documents: Documents) -> Self:
-        dated = documents.take(documents.table["day"].is_not_null().to_numpy())
+        is_dated = documents.table["day"].is_not_null().to_numpy()
+        dated = documents.take(is_dated)
         self.weeks, spans = np.unique(_week_numbers(dated.table["day"]), return_inverse=True)
         self._check_weeks(self.topic_count(documents))
         start = CooccurrenceTopics(topics=self.topics).fit(documents)
         count = len(start.word_weights)
-        counts = word_counts(documents, np.eye(count, dtype=np.float32)[start.assign(documents)])
+        members = np.eye(count, dtype=np.float32)[start.assign(documents)]
+        counts = word_counts(documents, members)
         ordinary = ((counts.sum(axis=1) + 1e-3) / counts.sum())[:, None]
         paths = np.tile(log_lift(counts, 0.1) + np.log(ordinary), (len(self.weeks), 1, 1))
         prior = np.full(count, self.alpha, np.float32)
@@ -61,7 +63,8 @@ class DynamicTopics(TopicMethod):
             self.weekly = np.exp(paths)
             self.weekly /= self.weekly.sum(axis=1, keepdims=True)
         # A post is assigned by a topic's words of all weeks, so that a model suits later weeks too.
-        self.arrays = {"chances": seen.sum(axis=0) / seen.sum(axis=(0, 1)), "prior": prior}
+        totals = seen.sum(axis=0) + word_counts(documents, members * ~is_dated[:, None])
+        self.arrays = {"chances": totals / totals.sum(axis=0), "prior": prior}
         self.word_weights = telling_words(documents, self.assign(documents), count)
         return self
 
@@ -104,4 +107,4 @@ class DynamicTopics(TopicMethod):
 
 
 def _week_numbers(days: pl.Series) -> NDArray[np.int32]:
-    return days.dt.truncate("1w").to_physical().to_numpy() // 7
+    return (days.dt.truncate("1w").to_physical() // 7).to_numpy()

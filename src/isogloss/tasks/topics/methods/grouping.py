@@ -1,16 +1,24 @@
 """Merging and splitting groups of posts. `posts` holds unit vectors, shape (posts, factors)."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.topics.methods.base import Documents, Floats, Ints
 from isogloss.tasks.topics.ranking import relevance, word_counts
 
 
+def renumbered(groups: NDArray[Any]) -> Ints:
+    """Close the gaps that empty groups leave."""
+    return np.unique(groups, return_inverse=True)[1].astype(np.int32)
+
+
 def merged(posts: Floats, weights: Floats, count: int, smallest: float) -> Ints:
     """Start from each post's strongest factor, and join the groups that lose the least by it
     (Ward's method, with cosines) until `count` are left. Returns each post's group."""
-    groups = np.unique(posts.argmax(axis=1), return_inverse=True)[1]
+    groups = renumbered(posts.argmax(axis=1))
     members = from_entries(groups, np.arange(len(posts)), weights, (groups.max() + 1, len(posts)))
     sums, sizes = (members @ posts).astype(np.float64), members.sum(axis=1)
     while len(sums) > count:
@@ -26,12 +34,12 @@ def merged(posts: Floats, weights: Floats, count: int, smallest: float) -> Ints:
         sums, sizes = np.delete(sums, lost, axis=0), np.delete(sizes, lost)
         groups[groups == lost] = kept
         groups -= groups > lost
-    return groups.astype(np.int32)
+    return groups
 
 
 def split_up_to(count: int, groups: Ints, posts: Floats, weights: Floats) -> Ints:
     """Halve the most scattered group along its longest axis, until there are `count`."""
-    groups = np.unique(groups, return_inverse=True)[1]
+    groups = renumbered(groups)
     for new in range(groups.max() + 1, count):
         members = from_entries(groups, np.arange(len(posts)), weights, (new, len(posts)))
         scatter = members.sum(axis=1) - np.linalg.norm(members @ posts, axis=1)
@@ -39,7 +47,7 @@ def split_up_to(count: int, groups: Ints, posts: Floats, weights: Floats) -> Int
         centred = posts[rows] - posts[rows].mean(axis=0)
         axis = np.linalg.eigh(centred.T @ centred)[1][:, -1]
         groups[rows[centred @ axis > 1e-6]] = new
-    return groups.astype(np.int32)
+    return groups
 
 
 def twins(documents: Documents, groups: Ints) -> tuple[int, int] | None:

@@ -1,6 +1,6 @@
 """CTM (Bianchi, Terragni and Hovy 2021), and SNTM, which adds a head that predicts labels."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -13,6 +13,7 @@ from isogloss.nn.prodlda import UNLABELLED, Encoder, ProdLda
 from isogloss.nn.sentence_embeddings import SentenceEmbedder
 from isogloss.nn.training import Examples, Schedule, train
 from isogloss.tasks.topics.methods.base import Documents, Floats, TopicMethod, check_positive
+from isogloss.tasks.topics.ranking import telling_words
 
 MAX_CLASSES = 200
 _SCORED_AT_ONCE = 2048
@@ -20,6 +21,7 @@ _SCORED_AT_ONCE = 2048
 
 class CombinedTopics(TopicMethod):
     label_weight = 0.0
+    decoder_weights: Floats  # (topics, words), by which the papers rank words
 
     def __init__(
         self,
@@ -29,8 +31,8 @@ class CombinedTopics(TopicMethod):
         embeddings: str = "",
         cache: bool = True,
         epochs: int = 40,
-        learning_rate: float = 0.002,
-        batch_size: int = 64,
+        learning_rate: float = 0.005,
+        batch_size: int = 128,
         hidden: int = 100,
         dropout: float = 0.2,
     ) -> None:
@@ -45,8 +47,9 @@ class CombinedTopics(TopicMethod):
         self.schedule = Schedule(learning_rate, epochs, batch_size, mixed_precision=False)
         self.hidden, self.dropout = hidden, dropout
 
-    def check(self) -> None:
+    def prepare(self) -> dict[str, Any]:
         self.embedder.load()
+        return {"embeddings": self.embedder.name}
 
     def fit(self, documents: Documents) -> Self:
         count = self.topic_count(documents)
@@ -65,8 +68,10 @@ class CombinedTopics(TopicMethod):
 
         everything = np.arange(len(documents))
         train(network, loss, everything, everything[:0], self.schedule, seed=self.seed)
-        self.word_weights = to_array(network.topic_words.softmax(dim=1))
+        self.decoder_weights = to_array(network.topic_words)
         self.arrays = {key: to_array(value) for key, value in network.encoder.state_dict().items()}
+        # The decoder normalises each word, so its largest weights are often those of rare ones.
+        self.word_weights = telling_words(documents, self.assign(documents), count)
         return self
 
     def scores(self, documents: Documents) -> Floats:
@@ -103,8 +108,8 @@ class SemiSupervisedTopics(CombinedTopics):
         embeddings: str = "",
         cache: bool = True,
         epochs: int = 40,
-        learning_rate: float = 0.002,
-        batch_size: int = 64,
+        learning_rate: float = 0.005,
+        batch_size: int = 128,
         hidden: int = 100,
         dropout: float = 0.2,
         label_weight: float = 1.0,

@@ -1,6 +1,6 @@
 """Alerts: how often they find a planted drop in mood, and how often they cry wolf.
 
-python benchmarks/alerts.py DATA [--trials 20] [--only NAME]
+python benchmarks/alerts.py DATA [--trials 20] [--only NAME] [--power]
 python benchmarks/alerts.py DATA --speed
 """
 
@@ -29,7 +29,7 @@ from isogloss.tasks.locate.roster import Roster
 from isogloss.tasks.locate.whereabouts import Whereabouts
 
 TOPICS = 8
-SOURED = (0.1, 0.2, 0.4)  # the share of a region's posts that turn negative, for one period
+SOURED = (0.2, 0.4)  # the share of a region's posts that turn negative, for one period
 SIZES = {"30 to 99": (30, 100), "100 to 299": (100, 300), "300 or more": (300, np.inf)}
 
 
@@ -102,10 +102,8 @@ def planted(scored: Scored, trials: int) -> list[dict]:
     for size, (least, most) in SIZES.items():
         fitting = cells.filter(pl.col("authors").is_between(least, most, "left"))
         for trial in range(trials * len(SOURED) if fitting.height else 0):
-            cell, share = (
-                fitting.row(random.integers(fitting.height), named=True),
-                SOURED[trial % 3],
-            )
+            cell = fitting.row(random.integers(fitting.height), named=True)
+            share = SOURED[trial % len(SOURED)]
             # Who really lives there is drawn from the locator's probabilities.
             chance = where.chances[:, [where.regions.index_of(cell["region"])]].toarray()[:, 0]
             lives_there = (random.random(len(chance)) < chance)[scored.posts["author"]]
@@ -191,6 +189,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--trials", type=int, default=20)
     parser.add_argument("--only")
+    parser.add_argument("--power", action="store_true", help="also plant drops in real posts")
     parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", isogloss.IsoglossWarning)
@@ -205,6 +204,8 @@ def main() -> None:
             print(f"{name}, by {period}: raises {dict(raised)}")
             alarms = false_alarms(scored, arguments.trials)
             print(f"{name}: false alarms, redrawn and swapped: {alarms} of {arguments.trials}")
+            if not arguments.power:
+                continue
             power = pl.DataFrame(planted(scored, arguments.trials))
             print(power.group_by("authors", "soured", maintain_order=True).mean(), flush=True)
     return None

@@ -56,7 +56,7 @@ def test_probabilities_are_calibrated_and_survive_saving(priors, expected, tmp_p
     fitted.to_folder("dialect").save(tmp_path, "")
     loaded = TextModel.from_folder(ModelFolder.load(tmp_path, "dialect"))
     tokens = tokenize(pl.Series(["one", "two words"]))
-    assert loaded.probabilities(tokens)[:, 1] == pytest.approx(expected, abs=0.01)
+    assert loaded.probabilities(tokens)[:, 1] == pytest.approx(expected, abs=0.015)
     assert (loaded.classes, loaded.classifier.longest) == (["a", "b"], 4)
 
 

@@ -53,9 +53,14 @@ class TextModel:
             train, dev = (replace(part, tokenize=tokenize_stems) for part in (train, dev))
         self.classifier.fit(replace(training, train=train, dev=dev))
         scores = self.classifier.scores(dev.tokens) if len(dev) else self._no_scores()
-        self.temperature, self.offsets = temperature_and_offsets(
-            scores, dev.labels, equal_priors=self.priors == "equal"
+        # Methods learn train's mix of classes. Taking it out first leaves a small dev less to do.
+        equal = self.priors == "equal"
+        mix = np.log(np.bincount(train.labels, minlength=len(self.classes)) + 1, dtype=np.float32)
+        level = (mix.mean() - mix) * equal
+        self.temperature, offsets = temperature_and_offsets(
+            scores + level, dev.labels, equal_priors=equal
         )
+        self.offsets = offsets + level / np.float32(self.temperature)
         return self
 
     def probabilities(self, tokens: Tokens) -> Floats:

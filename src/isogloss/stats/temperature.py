@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from isogloss.stats.softmax import softmax
 
 _OPTIONS = np.geomspace(1 / 4, 4, 49, dtype=np.float32)
+_PRIOR_PRECISION = 8  # of the log of the temperature, and of each offset
 _FLOOR = -1e4  # a method may rule a class out with minus infinity
 
 
@@ -26,8 +27,8 @@ def temperature_and_offsets(
 ) -> tuple[float, NDArray[np.float32]]:
     """Return the divisor of held-out scores (rows, classes), and what to add to each class after.
 
-    They minimise log loss, for the rows' own mix of classes or as if each were as common. A weak
-    prior leaves the scores nearly alone when rows are few, and a class with no row gets no offset.
+    They minimise log loss, for the rows' own mix of classes or as if each were as common. A prior
+    leaves the scores nearly alone when rows are few, and a class with no row gets no offset.
     """
     from scipy.optimize import minimize  # slow to import, and scoring never needs it
 
@@ -43,8 +44,9 @@ def temperature_and_offsets(
         scaled = scores * np.exp(-found[0])
         chances = softmax(scaled + found[1:])
         error = (chances - truth) * weights[:, None]
-        value = -weights @ np.log((chances * truth).sum(axis=1) + 1e-300) + found @ found / 2
-        return value, np.r_[-(error * scaled).sum(), error.sum(axis=0)] + found
+        prior = _PRIOR_PRECISION * found
+        value = -weights @ np.log((chances * truth).sum(axis=1) + 1e-300) + prior @ found / 2
+        return value, np.r_[-(error * scaled).sum(), error.sum(axis=0)] + prior
 
     found = minimize(loss, np.zeros(len(seen) + 1), jac=True, method="L-BFGS-B").x
     offsets[seen] = found[1:]

@@ -73,6 +73,10 @@ class Measurer:
         tosses = np.nansum(size * mean * (1 - mean), axis=0)
         shortfall = (total - self._add(values.power(2), self._chances)).sum(axis=0)
         spread = np.clip(1 - shortfall / (tosses + 2), 0.01, 1)
+        if topics:
+            # Anscombe's 3/8: without it, thin periods in which a topic is absent read too low.
+            extra = 3 / 8 * squares / np.maximum(size, 1)
+            mean = (mean * size + extra) / (size + 2 * extra + 1e-9)
         variance = spread / 4 * _contrast_variance(size, squares)
         return _levels(np.arcsin(np.sqrt(mean)), np.arcsin(np.sqrt(rest)), variance)
 

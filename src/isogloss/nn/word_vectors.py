@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 import torch
-from gensim.models import KeyedVectors, Word2Vec
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
@@ -66,6 +65,8 @@ def cbow(
     corpus: Sequences, width: int, seed: int, epochs: int = 10
 ) -> tuple[NDArray[np.int64], Vectors]:
     """Mikolov et al.'s (2013) continuous bag of words. Returns word numbers and their vectors."""
+    from gensim.models import Word2Vec
+
     model = Word2Vec(
         _Sentences(corpus),
         vector_size=width,
@@ -85,6 +86,8 @@ def read_word2vec(
 
     Where spellings fold together the first wins, since these files list the commonest first.
     """
+    from gensim.models import KeyedVectors
+
     try:
         read = KeyedVectors.load_word2vec_format(
             str(path.resolve()),

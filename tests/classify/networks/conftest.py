@@ -15,7 +15,7 @@ def tiny_bert(tmp_path):
         transformers.BertTokenizer({w: n for n, w in enumerate(words)}).save_pretrained(folder)
         config = transformers.BertConfig(
             vocab_size=len(words),
-            hidden_size=16,
+            hidden_size=32,
             num_hidden_layers=2,
             num_attention_heads=2,
             intermediate_size=16,

@@ -15,7 +15,7 @@ from isogloss.classify.networks import hub
 from isogloss.model_folder import ModelFolder
 from isogloss.text.tokens import tokenize
 
-FAST = {"learning_rate": 0.02, "epochs": 10, "batch_size": 16}
+FAST = {"learning_rate": 0.01, "epochs": 15, "batch_size": 16, "mixed_precision": False}
 
 
 def test_it_learns_leaves_frozen_weights_and_reopens_without_its_source(tiny_bert, tmp_path, capfd):

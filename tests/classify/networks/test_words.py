@@ -63,10 +63,19 @@ def test_the_seed_decides_with_cbow_too():
 def test_a_files_vectors_carry_to_new_words_and_the_model_outlives_the_file(tmp_path):
     path = tmp_path / "words.vec"
     path.write_text("awful 1 0 0\ngrim 1 0 0\ntuesday 0 1 0\nlovely 0 0 1\nsunny 0 0 1\n")
-    saved = fitted("bilstm", vectors=path, learning_rate=0.01).to_folder("sentiment")
+    saved = fitted("bilstm", vectors=path, dimensions=0, learning_rate=0.01).to_folder("sentiment")
     path.unlink()
     model = TextModel.from_folder(saved)
     assert scores(model, "grim town", "sunny town").argmax(axis=1).tolist() == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [("rain 1 0", "2 dimensions, not 8"), ("pluie" + " 1" * 8, "has none of")]
+)
+def test_vectors_that_do_not_suit_are_refused(tmp_path, line, message):
+    (tmp_path / "words.vec").write_text(line)
+    with pytest.raises(IsoglossError, match=message):
+        fitted("lstm", vectors=tmp_path / "words.vec")
 
 
 def test_unlabelled_words_are_kept_only_if_ten_authors_used_them():

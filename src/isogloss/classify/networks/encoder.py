@@ -22,11 +22,12 @@ class Encoder:
     The table of word pieces is never trained: its rows would show which rare words the posts held.
     """
 
-    PAPER: ClassVar[dict[str, Any]] = {}
+    PAPER: ClassVar[dict[str, Any]] = {"dropout": 0.5}
 
     name: str = ""
     frozen_layers: int = 0  # the lowest; each one saves time
     max_tokens: int = 128
+    dropout: float = 0.1  # in the head; the layers keep their own
     learning_rate: float = 3e-5
     epochs: int = 3
     batch_size: int = 32
@@ -50,7 +51,11 @@ class Encoder:
                 id2label=dict(enumerate(training.classes)),
                 label2id={name: number for number, name in enumerate(training.classes)},
             )
-        self._freeze(self._model.network)
+        network = self._model.network
+        self._freeze(network)
+        for part in set(network.modules()) - set(network.base_model.modules()):
+            if isinstance(part, nn.Dropout):
+                part.p = self.dropout
         schedule = Schedule(
             self.learning_rate,
             self.epochs,
@@ -61,10 +66,8 @@ class Encoder:
             warmup=0.06,
             max_gradient=1.0,
         )
-        logits, lengths = self._model.read(labelled_texts(training), self._model.network)
-        fit_labels(
-            self._model.network, logits, lengths, training, schedule, seed=self.seed, recipe=self
-        )
+        logits, lengths = self._model.read(labelled_texts(training), network)
+        fit_labels(network, logits, lengths, training, schedule, seed=self.seed, recipe=self)
         return self
 
     def scores(self, tokens: Tokens) -> Floats:

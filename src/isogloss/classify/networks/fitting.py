@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,14 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from isogloss.classify.classifier import Arrays, Floats, Training
+from isogloss.errors import IsoglossError
 from isogloss.nn.batches import Examples, cut
 from isogloss.nn.device import best_device, to_array, to_tensor
 from isogloss.nn.training import Schedule, train
 
 Logits = Callable[[Examples], Tensor]  # shape (examples, classes)
+
+_MIN_STEPS = 200  # with few posts an epoch is too short to show that learning has stopped
 
 
 def labelled_texts(training: Training) -> pl.Series:
@@ -54,6 +58,8 @@ def fit_labels(
 
     texts = labelled_texts(training).to_list()
     examples, held_out = np.split(np.arange(len(labels)), [len(training.train)])
+    steps_an_epoch = len(cut(examples, schedule.batch_size))
+    schedule = replace(schedule, min_epochs=_MIN_STEPS // steps_an_epoch)
     train(
         network,
         loss,
@@ -82,7 +88,13 @@ def weights_of(network: nn.Module) -> Arrays:
 
 
 def load_weights(network: nn.Module, arrays: Arrays) -> None:
-    network.load_state_dict(
-        {name: torch.tensor(arrays[f"network.{name}"]) for name in network.state_dict()}
-    )
+    try:
+        network.load_state_dict(
+            {name: torch.tensor(arrays[f"network.{name}"]) for name in network.state_dict()}
+        )
+    except RuntimeError as error:
+        raise IsoglossError(
+            "--model: the model is damaged (its weights do not fit its settings). Copy or train "
+            "it again."
+        ) from error
     network.to(best_device()).eval()

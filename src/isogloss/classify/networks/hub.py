@@ -58,6 +58,10 @@ class HubModel:
             ) from error
         if tokenizer.get_vocab_size() <= len(wrapper.all_special_ids):
             raise IsoglossError(f"{option}: has no tokeniser. Save it in the same folder.")
+        if wrapper.pad_token_id is None:
+            raise IsoglossError(f"{option}: cannot pad texts. Give an encoder, such as a BERT.")
+        if getattr(network.config, "pad_token_id", None) is None:
+            network.config.pad_token_id = wrapper.pad_token_id
         # RoBERTa spends two of its positions on padding.
         positions = getattr(network.config, "max_position_embeddings", max_tokens + 2) - 2
         tokenizer.enable_truncation(min(max_tokens, positions))
@@ -72,7 +76,7 @@ class HubModel:
 
         def logits(rows: Examples) -> Tensor:
             ids = torch.nn.utils.rnn.pad_sequence(
-                [pieces[row] for row in rows], True, network.config.pad_token_id or 0
+                [pieces[row] for row in rows], True, network.config.pad_token_id
             )
             present = to_tensor(np.arange(ids.shape[1]) < lengths[rows, None])
             answer = network(input_ids=ids.to(present.device), attention_mask=present.long())

@@ -7,7 +7,7 @@ from typing import Any
 from isogloss.errors import IsoglossError
 
 _SHARES = {"dropout"}
-_MAY_BE_ZERO = {"seed", "frozen_layers", "language_epochs", "weight_decay"}
+_MAY_BE_ZERO = {"seed", "frozen_layers", "dimensions", "language_epochs", "weight_decay"}
 
 
 def check_numbers(settings: Mapping[str, Any]) -> None:

@@ -27,6 +27,7 @@ from isogloss.nn.vocabulary import UNKNOWN, Sequences, Vocabulary
 from isogloss.nn.word_vectors import WordVectors, cbow, read_word2vec
 from isogloss.text.tokens import Tokens
 
+_DIMENSIONS = 64
 _SCORING_BATCH = 256
 
 
@@ -49,7 +50,7 @@ class WordNetwork:
     PAPER: ClassVar[dict[str, Any]] = {}
 
     vectors: str = "random"  # or "cbow", or the path of a file in word2vec's format
-    dimensions: int = 64  # of a word's vector; a file has its own
+    dimensions: int = 0  # of a word's vector; 0 is the file's, or else 64
     vocabulary: int = 100_000  # at most, from the posts and again from a file
     max_words: int = 64  # of a text; the rest are not read
     hidden: int = 64
@@ -97,22 +98,33 @@ class WordNetwork:
     def _start(self, corpus: Corpus, classes: int) -> None:
         self._words = own = Vocabulary.fit(corpus.tokens, corpus.authors, self.vocabulary)
         if self.vectors == "random":
-            self._build(len(own), self.dimensions, classes)
+            self._build(len(own), self.dimensions or _DIMENSIONS, classes)
             return
         if self.vectors == "cbow":
-            numbers, vectors = cbow(own.encode(corpus.tokens), self.dimensions, self.seed)
+            numbers, vectors = cbow(
+                own.encode(corpus.tokens), self.dimensions or _DIMENSIONS, self.seed
+            )
         else:
-            path = Path(self.vectors).expanduser()
-            hashes, vectors = read_word2vec(path, self.vocabulary, corpus.tokenize)
-            new = own.numbers(hashes) == UNKNOWN
-            if new.all():
-                raise IsoglossError(
-                    f"{path}: has none of the posts' common words. Give vectors for their language."
-                )
-            self._words = Vocabulary(np.concatenate([own.hashes, hashes[new]]))
+            hashes, vectors = self._read_vectors(corpus)
+            new = hashes[own.numbers(hashes) == UNKNOWN]
+            self._words = Vocabulary(np.concatenate([own.hashes, new]))
             numbers = self._words.numbers(hashes)
         self._build(len(own), vectors.shape[1], classes)
         self._network.vectors.start_from(numbers, vectors)
+
+    def _read_vectors(self, corpus: Corpus) -> tuple[NDArray[np.uint64], Floats]:
+        path = Path(self.vectors).expanduser()
+        hashes, vectors = read_word2vec(path, self.vocabulary, corpus.tokenize)
+        if self.dimensions not in (0, vectors.shape[1]):
+            raise IsoglossError(
+                f"{path}: its vectors have {vectors.shape[1]} dimensions, not {self.dimensions}. "
+                f"Give --setting dimensions={vectors.shape[1]}."
+            )
+        if not np.isin(self._words.hashes, hashes).any():
+            raise IsoglossError(
+                f"{path}: has none of the posts' common words. Give vectors for their language."
+            )
+        return hashes, vectors
 
     def _build(self, learned: int, width: int, classes: int) -> None:
         self._shape = {"learned": learned, "width": width, "classes": classes}

@@ -18,7 +18,7 @@ from isogloss.tasks.topics.methods.factors import unit_rows, varimax, word_vecto
 from isogloss.tasks.topics.ranking import log_lift, telling_words, word_counts
 
 _SPARE_FACTORS = 3  # so that a template or a turn of phrase does not cost a subject its place
-_SMOOTHING = 1.0  # each topic also counts this many topics' worth of ordinary posts
+_SMOOTHING = 1.5  # each topic also counts this many topics' worth of ordinary posts
 _SHARPNESS = 4
 _ROUNDS = 2
 _SMALLEST = 0.008  # of the posts, unless there are too many topics for that
@@ -34,7 +34,7 @@ class CooccurrenceTopics(TopicMethod):
         # Places that only go with places ("Houston, Texas") are no subject. Boston, beside
         # "marathon", is part of one.
         company[np.ix_(documents.is_place, documents.is_place)] = 0
-        width = count + max(_SPARE_FACTORS, count // 5)
+        width = count + max(_SPARE_FACTORS, round(count / 3))
         loadings = varimax(word_vectors(company, width)).clip(0)
         posts = unit_rows(times_dense(documents.presence, loadings))
         smallest = min(_SMALLEST, 0.25 / count) * weights.sum()

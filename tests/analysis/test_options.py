@@ -1,30 +1,12 @@
 import polars as pl
 import pytest
+from grouped_posts import NEWCASTLE, NO_POINT, PERTH, SYDNEY, collection, totals
 
 import isogloss
 from isogloss import IsoglossError
 from isogloss.synthetic import POST_COLUMNS, generate
 
 pytestmark = pytest.mark.filterwarnings("ignore::isogloss.IsoglossWarning")
-
-SYDNEY, NEWCASTLE, PERTH = (-33.87, 151.21), (-32.93, 151.78), (-31.95, 115.86)
-NO_POINT = (None, None)
-
-
-def collection(*groups):
-    """Each group is: a name, how many authors, their point, profile, text and day of March."""
-    rows = [
-        (f"{name}{i}", *point, profile, text, f"2020-03-{day:02}")
-        for name, size, point, profile, text, day in groups
-        for i in range(size)
-    ]
-    columns = ["author", "lat", "lon", "profile_location", "text", "date"]
-    return pl.DataFrame(rows, columns, orient="row", infer_schema_length=None)
-
-
-def totals(analysis):
-    table = analysis.estimates.filter(period="all", topic="all")
-    return dict(table.select("region", "authors").rows())
 
 
 def test_the_papers_rule_takes_the_tag_then_the_profile_then_a_mention():

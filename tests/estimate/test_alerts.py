@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from isogloss.estimate.alerts import ALERTS_SCHEMA, find_alerts
+from isogloss.estimate.alerts.levels import Measurer
 from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.table import estimate
 from isogloss.stats.metrics import false_discovery_rates
@@ -158,3 +159,13 @@ def test_too_few_periods_or_no_mood_or_topic():
 def test_false_discovery_rates_by_hand():
     q = false_discovery_rates(np.array([0.04, 0.01, 0.5, 0.03]))
     assert q == pytest.approx([0.16 / 3, 0.04, 0.5, 0.16 / 3])
+
+
+def test_corrected_moods_that_vary_more_than_coin_tosses_have_their_own_error():
+    net = np.tile([3_000_000, -3_000_000], 200)
+    tally = pl.DataFrame({"author": range(400), "positive": net}).with_columns(
+        period=0, posts=1, scored=1, negative=0
+    )
+    everyone = from_entries(np.arange(400), np.zeros(400, int), 1, (400, 1))
+    variance = Measurer(tally, everyone, 1).gloom().variance.item()
+    assert variance == pytest.approx(1.5**2 / 400, rel=0.03)

@@ -62,3 +62,25 @@ def test_scores_are_made_unbiased(shares):
 def test_scores_that_say_nothing_are_not_used():
     posts = scored(np.random.default_rng(0), 3000, [1 / 3] * 3)
     assert MoodErrors.measure(posts.with_columns(pl.col("true").shuffle(0), weight=1.0)) is None
+
+
+@pytest.mark.parametrize("posts_each", [4, 150])
+def test_authors_who_all_post_often_keep_their_shares(posts_each):
+    random = np.random.default_rng(0)
+    authors = np.repeat(np.arange(600), posts_each)
+    true = random.random(len(authors)) < 0.1
+    seen = random.random(len(authors)) < np.where(true, 0.8, 0.05)
+    estimates = table([[1]] * 600, authors, ~seen, measuring=Measuring(topic_errors=topic_errors()))
+    shares = [cell(estimates, "A", topic=topic)["share"] for topic in ("all", "0", "1")]
+    assert shares == pytest.approx([1, len(set(authors[true])) / 600, 1], abs=0.05)
+
+
+def test_shrinking_leaves_corrected_counts_alone():
+    topics = np.random.default_rng(0).random(600) < 0.6
+    homes = np.eye(4)[np.arange(600) % 4]
+    plain, shrunk = (
+        table(homes, range(600), topics, measuring=Measuring(shrink, None, topic_errors()))
+        for shrink in (False, True)
+    )
+    assert shrunk["authors"].equals(plain["authors"])
+    assert not shrunk["share"].equals(plain["share"])

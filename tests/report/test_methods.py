@@ -39,3 +39,9 @@ def test_it_follows_the_settings(made_up, run, said, unsaid):
     paragraph = methods(made_up(run=run))
     assert said in paragraph
     assert unsaid not in paragraph
+
+
+def test_a_saved_model_is_not_said_to_lack_labels(made_up):
+    run = {"settings": {"model": "mine"}, "locator": {"held_out": None}}
+    page = render_report(made_up(run=run), load_atlas())
+    assert "the saved model may have been trained on these authors" in page

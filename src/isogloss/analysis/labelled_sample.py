@@ -11,6 +11,7 @@ from isogloss.errors import IsoglossError
 from isogloss.estimate.measures import Measuring
 from isogloss.estimate.user_sample import LEAST_EXAMPLES, MoodErrors, TopicErrors
 from isogloss.read import Source, parse_number, read_posts, read_table
+from isogloss.read.values.points import parse_count
 from isogloss.tasks.sentiment import TASK, SentimentScorer
 from isogloss.tasks.topics.topics import Topics
 from isogloss.text.tokens import tokenize
@@ -23,10 +24,8 @@ class LabelledSample:
     def __init__(self, source: Source, scorer: SentimentScorer) -> None:
         self._name = f"--correct-with {source if isinstance(source, str | PathLike) else 'frame'}"
         table = self._read(source)
-        self.topics = table.drop_nulls("topic").select("text", "weight", true="topic")
-        moods = table.with_columns(true=LabelReader(TASK).read(table["sentiment"])).drop_nulls(
-            "true"
-        )
+        self.topics = self._labelled(table, table["topic"]).select("text", "weight", "true")
+        moods = self._labelled(table, LabelReader(TASK).read(table["sentiment"]))
         if not (moods.height or self.topics.height):
             raise IsoglossError(
                 f"{self._name}: no post has a label. Write them under sentiment or topic."
@@ -37,7 +36,7 @@ class LabelledSample:
         self._mood_errors = self._measure_moods(scored) if moods.height else None
 
     def _read(self, source: Source) -> pl.DataFrame:
-        """Return `text`, `lang`, `sentiment`, `topic` and `weight`."""
+        """Return the user's columns, among them `text`, `lang`, `sentiment` and `topic`."""
         table = read_table(source)
         if table.height > MAX_POSTS:
             raise IsoglossError(
@@ -55,15 +54,21 @@ class LabelledSample:
         table = table.with_columns(sentiment=mood, topic=table.get_column("topic", default=nothing))
         table = table.drop_nulls("text")
         # The posts are read as a collection is, so that their text and language come out the same.
-        with read_posts(table.select("text"), every_row=True) as collection:
-            posts = collection.posts.table.select("text", "lang").collect()
-        return posts.with_columns(*table.select("sentiment", "topic"), weight=self._weights(table))
+        with read_posts(table.select("^(text|lang)$"), every_row=True) as collection:
+            return table.with_columns(collection.posts.table.select("text", "lang").collect())
+
+    def _labelled(self, table: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:
+        """Return the rows that have a label, with it as `true`, and their `weight`."""
+        rows = table.with_columns(true=labels).drop_nulls("true")
+        return rows.with_columns(weight=self._weights(rows))
 
     def _weights(self, table: pl.DataFrame) -> pl.Series | float:
         """A review sheet draws as many posts for each of the model's answers, however rare."""
-        if {STRATUM, "answer"} <= set(table.columns):
-            checked = table.select(pl.col("sentiment").count().over("answer").clip(1)).to_series()
-            weights = parse_number(table[STRATUM]) / checked
+        if STRATUM in table.columns:
+            if "answer" not in table.columns:
+                raise IsoglossError(f"{self._name}: has lost its column answer. Put it back.")
+            checked = table.select(pl.len().over("answer")).to_series()
+            weights = parse_count(table[STRATUM]).alias(STRATUM) / checked
         elif "weight" in table.columns:
             weights = parse_number(table["weight"])
         else:

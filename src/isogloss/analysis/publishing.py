@@ -9,6 +9,7 @@ from isogloss.estimate.alerts import find_alerts
 from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.capitals import estimate_capitals
 from isogloss.estimate.dialects import estimate_dialects
+from isogloss.estimate.hours import posting_hours
 from isogloss.estimate.outside import compare_outside
 from isogloss.estimate.region_words import region_words
 from isogloss.estimate.results import Results
@@ -25,19 +26,20 @@ def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
     activity, where, topics = found.activity, found.placing.where, found.topics
     atlas, measuring = plan.locating.atlas, found.measuring
     by_day = activity.group_by("day").agg(pl.sum("posts"))
-    calendar = Calendar.of(by_day, plan.period)
+    hours = posting_hours(collection.posts.table, collection.timezone)
+    calendar = Calendar.of(by_day, plan.period, hours)
     words = topics.words() if topics else WORDS_SCHEMA.to_frame()
     estimates = estimate(activity, where, calendar, words.height, measuring)
 
     overall = estimates.filter(region=ALL, period=ALL).select(
         pl.col("topic").cast(pl.Int32, strict=False), *NUMBERS
     )
-    published = estimates.filter(period=ALL, topic=ALL).drop_nulls("authors")["region"]
+    published = [*estimates.filter(period=ALL, topic=ALL).drop_nulls("authors")["region"]]
     choice = topics.model.choice if topics else None
     tables = {
         "alerts": find_alerts(activity, where, calendar, estimates),
         "region_words": region_words(
-            collection.posts, found.roster, where, [*published], atlas, plan.locating.seed, choice
+            collection.posts, found.roster, where, published, atlas, plan.locating.seed, choice
         ),
     }
     if topics:
@@ -46,8 +48,9 @@ def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
         )
         tables["topic_words"] = topics.weighted_words()
         tables["topic_history"] = topics.words_by_period(days, collection.timezone)
-    if found.dialects.height and (dialects := estimate_dialects(found.dialects, where)).height:
-        tables["dialects"] = dialects
+    if found.dialects.height:
+        dialects = estimate_dialects(found.dialects, where, published)
+        tables |= {"dialects": dialects} if dialects.height else {}
     if plan.outside is not None:
         compared = compare_outside(plan.outside, calendar, estimates)
         tables["outside"], tables["correlations"] = compared
@@ -60,8 +63,8 @@ def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
         per_resident(estimates, atlas) if plan.per_resident else estimates,
         words.join(overall, on="topic", how="left", maintain_order="left"),
         calendar,
-        _daily(found, Calendar.of(by_day, "day")) if is_short else None,
-        with_tables(run_record(collection, found, plan, calendar), tables),
+        _daily(found, Calendar.of(by_day, "day", hours)) if is_short else None,
+        with_tables(run_record(collection, found, plan, calendar, published), tables),
         **tables,
     )
 

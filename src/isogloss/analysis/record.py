@@ -11,6 +11,7 @@ from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.read import Collection
 from isogloss.tasks.locate import UNTRAINED
+from isogloss.tasks.locate.whereabouts import UNKNOWN
 
 RESULT_FORMAT = 1
 _MANY_POSTS = 1000
@@ -18,11 +19,14 @@ _RECORDED_TABLES = ("alerts", "dialects", "capitals", "correlations")
 
 
 def run_record(
-    collection: Collection, found: Survey, plan: Plan, calendar: Calendar
+    collection: Collection, found: Survey, plan: Plan, calendar: Calendar, published: list[str]
 ) -> dict[str, Any]:
+    """`published` lists the regions whose totals are not withheld."""
     locating, placing, activity = plan.locating, found.placing, found.activity
     topics, sample, days = found.topics, plan.sample, calendar.days["day"].cast(pl.String)
     is_saved = plan.given.get("topic_model")
+    unknown = int(placing.where.chances[:, [-1]].sum())
+    is_withheld = unknown and UNKNOWN not in published
     run: dict[str, Any] = {
         "format_version": RESULT_FORMAT,
         "isogloss": version("isogloss"),
@@ -50,7 +54,7 @@ def run_record(
             "undated_posts": activity.filter(pl.col("day").is_null())["posts"].sum(),
             "stray_posts": calendar.stray_posts,
         },
-        "locator": placing.summary | {"unknown": int(placing.where.chances[:, [-1]].sum())},
+        "locator": placing.summary | {"unknown": None if is_withheld else unknown},
         "corrections": {
             "location": placing.skew is not None,
             "skew": placing.skew and round(placing.skew, 2),

@@ -6,6 +6,8 @@ from datetime import date
 import numpy as np
 import polars as pl
 
+from isogloss.estimate.hours import cut_days
+
 
 @dataclass(frozen=True)
 class Period:
@@ -43,11 +45,14 @@ class Calendar:
     every: str  # a period's length, as polars writes durations
 
     @classmethod
-    def of(cls, posts_by_day: pl.DataFrame, period: str) -> "Calendar":
-        """`posts_by_day` has `day` and `posts`."""
+    def of(
+        cls, posts_by_day: pl.DataFrame, period: str, hours: pl.DataFrame | None = None
+    ) -> "Calendar":
+        """`posts_by_day` has `day` and `posts`. `hours` is as `posting_hours` gives it."""
         dated = posts_by_day.drop_nulls("day").sort("day")
         every, lead = PERIODS[period].every, pl.duration(days=PERIODS[period].lead)
         span = pl.date_range(*_span(dated), eager=True) if dated.height else dated["day"]
+        cut = cut_days(hours, span[0], span[-1]) if hours is not None and len(span) else []
         posts, day = pl.col("posts"), pl.col("day")
         # The quieter side sets the standard, so that the days before a surge are no outage.
         before = posts.shift(1).rolling_median(14, min_samples=1)
@@ -66,14 +71,14 @@ class Calendar:
         )
         start = pl.col("start")
         periods = days.group_by("start", maintain_order=True).agg(
-            posts.sum(), pl.col("outage").any(), pl.len()
+            posts.sum(), pl.col("outage").any(), covered=(~day.is_in(cut)).sum()
         )
         note = (
             pl.when(posts == 0)
             .then(pl.lit("no_data"))
             .when("outage")
             .then(pl.lit("outage"))
-            .when(pl.col("len") < (start.dt.offset_by(every) - start).dt.total_days())
+            .when(pl.col("covered") < (start.dt.offset_by(every) - start).dt.total_days())
             .then(pl.lit("partial"))
         )
         return cls(

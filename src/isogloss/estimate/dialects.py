@@ -1,5 +1,6 @@
 """Each region's authors of Arabic, by the dialect that they mostly write."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import polars as pl
@@ -12,11 +13,13 @@ from isogloss.tasks.dialect import CLASSES
 from isogloss.tasks.locate.whereabouts import Whereabouts
 
 
-def estimate_dialects(sums: pl.DataFrame, where: Whereabouts) -> pl.DataFrame:
+def estimate_dialects(
+    sums: pl.DataFrame, where: Whereabouts, published: Collection[str]
+) -> pl.DataFrame:
     """`sums` has a row for each `author` of Arabic, with each dialect's summed probabilities.
 
-    Return `region`, `dialect`, `authors`, `share` with its interval, and `note`, for the regions
-    with any figure to show. Dialects are counted and withheld just as topics are.
+    Return `region`, `dialect`, `authors`, `share` with its interval, and `note`, for the
+    `published` regions with any figure to show. Dialects are counted and withheld as topics are.
     """
     tally = sums.select(
         *(pl.lit(0).alias(name) for name in ("scored", *MOODS)),
@@ -26,7 +29,9 @@ def estimate_dialects(sums: pl.DataFrame, where: Whereabouts) -> pl.DataFrame:
         posts=1,
     )
     writers = replace(where, chances=where.chances[sums["author"].to_numpy()])
-    table = estimate(tally, writers, Calendar.of(tally, "day"), len(CLASSES)).remove(topic=ALL)
+    closed = set(where.regions) - set(published)
+    table = estimate(tally, writers, Calendar.of(tally, "day"), len(CLASSES), closed=closed)
+    table = table.remove(topic=ALL)
     dialect = pl.lit(pl.Series("dialect", CLASSES)).gather(pl.col("topic").cast(pl.Int32))
     shown = table.filter(pl.col("authors").count().over("region") > 0)
     return shown.select("region", dialect, "authors", *(f"share{end}" for end in ENDS), "note")

@@ -28,8 +28,10 @@ class Measuring:
         share = intervals.share(sums, self.shrink)
         if self.topic_errors and sums.posts.shape[2] > 1:
             lengths = post_counts(tally, sums.posts.shape[1] - 1)
-            share = self.topic_errors.share(share, sums, lengths)
-            authors = _from_share(share, authors, self.topic_errors.corrected)
+            # Counts are never shrunk, or they would not add up over regions.
+            plain = self.topic_errors.share(intervals.share(sums, False), sums, lengths)
+            share = self.topic_errors.share(share, sums, lengths) if self.shrink else plain
+            authors = _from_share(plain, authors, self.topic_errors.corrected)
             posts = np.maximum(self.topic_errors.posts(sums), authors.value)
         moods = {name: intervals.mood(sums, name, self.shrink) for name in MOODS}
         if self.mood_errors:

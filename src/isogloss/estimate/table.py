@@ -1,5 +1,7 @@
 """The table of estimates by region, period and topic."""
 
+from collections.abc import Collection
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
@@ -8,12 +10,12 @@ from isogloss.errors import IsoglossError
 from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.measures import ENDS, NUMBERS, Measuring
 from isogloss.estimate.rows import ALL, WITHHELD, as_rows, empty_periods
-from isogloss.estimate.sums import add_up, with_everyone
+from isogloss.estimate.sums import Mask, add_up, with_everyone
 from isogloss.estimate.tally import MOODS
 from isogloss.estimate.withholding import MIN_AUTHORS, too_few, withheld_cells
 from isogloss.places.atlas import Atlas
 from isogloss.stats.sparse import from_entries
-from isogloss.tasks.locate.whereabouts import Whereabouts
+from isogloss.tasks.locate.whereabouts import UNKNOWN, Whereabouts
 
 __all__ = ["ALL", "NUMBERS", "by_period", "estimate", "per_resident"]
 
@@ -29,9 +31,11 @@ def estimate(
     calendar: Calendar,
     topics: int,
     measuring: Measuring | None = None,
+    closed: Collection[str] = (),
 ) -> pl.DataFrame:
     """Return every period and topic of each region that has enough authors to publish, and one
-    withheld row for each smaller region that probably has an author."""
+    withheld row for each smaller region that probably has an author. `closed` regions are withheld
+    whatever their size."""
     totals = where.chances.sum(axis=0, dtype=np.float64)
     large, small = np.flatnonzero(~too_few(totals)), np.flatnonzero(too_few(totals) & (totals > 0))
     regions, periods = pl.Series([ALL, *where.regions.gather(large)]), calendar.periods.height
@@ -47,12 +51,28 @@ def estimate(
     sums = add_up(tally, chances, periods, topics)
     numbers = (measuring or Measuring()).numbers(sums, doubt, tally)
 
-    unlisted = (np.arange(len(doubt)) >= len(regions))[:, None, None] | too_few(numbers["authors"])
+    hidden = np.arange(len(doubt)) >= len(regions)
+    hidden[1 : len(regions)] = _hidden_places(where, totals, closed)[large]
+    unlisted = hidden[:, None, None] | too_few(numbers["authors"])
     withheld = withheld_cells(sums.authors, sums.sure_authors, unlisted, empty_periods(calendar))
     names = where.regions.gather(small[totals[small] >= 0.5]).rename("region").to_frame()
     rest = names.with_columns(period=pl.lit(ALL), topic=pl.lit(ALL), note=pl.lit(WITHHELD))
     table = as_rows(regions, calendar, numbers, sums.scored, withheld)
     return pl.concat([table, rest], how="diagonal")
+
+
+def _hidden_places(where: Whereabouts, totals: np.ndarray, closed: Collection[str]) -> Mask:
+    """Withhold among the places alone. `unknown` is no cover, since the record of how many
+    authors each signal covers can give its size away."""
+    placed = np.flatnonzero(where.regions != UNKNOWN)
+    authors, sure = (
+        np.append(each[placed].sum(), each[placed])[:, None, None]
+        for each in (totals, where.chances.power(2).sum(axis=0))
+    )
+    hidden = where.regions.is_in(list(closed)).to_numpy(writable=True)
+    unlisted = np.append(False, hidden[placed])[:, None, None]
+    hidden[placed] = withheld_cells(authors, sure, unlisted, np.zeros(1, np.bool_))[1:, 0, 0]
+    return hidden
 
 
 def _pooling(totals: np.ndarray, large: np.ndarray, small: np.ndarray) -> csr_array:

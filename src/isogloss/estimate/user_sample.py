@@ -109,8 +109,11 @@ class TopicErrors:
         rate = self.posts(sums)[0] / np.maximum(sums.posts[0, :, :1], 1)
 
         def undone(share: Cube, hits: Cube, false_alarms: Cube) -> Cube:
-            found, mistaken = _by_author(rate, lengths, hits, false_alarms)
-            return (share - mistaken) / np.maximum(found - mistaken, LEAST_SKILL / 10)
+            implied, found, mistaken = _by_author(rate, lengths, hits, false_alarms)
+            # Where nearly every author has a false alarm, only the share of posts can tell.
+            surplus = share - implied * found - (1 - implied) * mistaken
+            true = implied + surplus / np.maximum(found - mistaken, LEAST_SKILL / 10)
+            return np.where(self.corrected, true, share)
 
         true = Interval(*(undone(end, self.hits, self.false_alarms) for end in seen))
         moved = (
@@ -130,8 +133,9 @@ def post_counts(tally: pl.DataFrame, periods: int) -> Cube:
     return table
 
 
-def _by_author(rate: Cube, lengths: Cube, hits: Cube, false_alarms: Cube) -> tuple[Cube, Cube]:
-    """Return the hits and false alarms among authors, who have a chance of both with each post.
+def _by_author(rate: Cube, lengths: Cube, hits: Cube, false_alarms: Cube) -> tuple[Cube, ...]:
+    """Return the share of authors that `rate` implies, and the hits and false alarms among
+    authors, who have a chance of both with each post.
 
     `rate` is the true share of posts, shape (periods + 1, topics + 1).
     """
@@ -143,4 +147,4 @@ def _by_author(rate: Cube, lengths: Cube, hits: Cube, false_alarms: Cube) -> tup
 
     innocent, cleared = never(rate), never(rate + (1 - rate) * false_alarms)
     missed = never(rate * hits + (1 - rate) * false_alarms) - cleared
-    return 1 - ratio(missed, 1 - innocent), 1 - ratio(cleared, innocent)
+    return 1 - innocent, 1 - ratio(missed, 1 - innocent), 1 - ratio(cleared, innocent)

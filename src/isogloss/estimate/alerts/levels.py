@@ -69,10 +69,11 @@ class Measurer:
             np.clip(top / np.where(bottom < 1, np.nan, bottom), 0, 1)
             for top, bottom in ((total, size), (_others(total), _others(size)))
         )
-        # Authors' means vary less than coin tosses do. A few tosses are added for small regions.
+        # Authors' means vary less than coin tosses do, or more once they are corrected with the
+        # user's labels. A few tosses are added for small regions.
         tosses = np.nansum(size * mean * (1 - mean), axis=0)
         shortfall = (total - self._add(values.power(2), self._chances)).sum(axis=0)
-        spread = np.clip(1 - shortfall / (tosses + 2), 0.01, 1)
+        spread = np.maximum(1 - shortfall / (tosses + 2), 0.01)
         if topics:
             # Anscombe's 3/8: without it, thin periods in which a topic is absent read too low.
             extra = 3 / 8 * squares / np.maximum(size, 1)

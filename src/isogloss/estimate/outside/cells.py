@@ -11,8 +11,9 @@ _UNITS = r"[\s'’%$€£]"
 
 
 def dates(cells: pl.Series, order: str | None, file: str) -> pl.Series:
-    """Read dates, and the periods 2020-W12 and 2020-03 as their first days."""
+    """Read dates, and the periods 2020-W12, 2020-EW12 and 2020-03 as their first days."""
     weeks = (cells.str.to_uppercase() + "-1").str.to_date("%G-W%V-%u", strict=False)
+    weeks = weeks.fill_null(_epiweeks(cells))
     # A reading belongs to the date written beside it, whatever zone it names.
     bare = cells.str.replace(r"(:\d\d(\.\d+)?) ?(Z|[-+]\d\d:?\d\d)$", "$1")
     read = parse_dates(bare.str.replace(r"^\d{4}-\d\d$", "$0-01"), "UTC")
@@ -31,6 +32,14 @@ def dates(cells: pl.Series, order: str | None, file: str) -> pl.Series:
         f"{file}: {doubtful[0]:.40} could be day-first or month-first, and {cause}. Write the "
         f"dates as 2020-03-16{', or give --date-order' if whole else ''}."
     )
+
+
+def _epiweeks(cells: pl.Series) -> pl.Series:
+    """A year's first epidemiological week is the one from Sunday that holds 4 January."""
+    year, week = (cells.str.extract(r"(?i)^(\d{4})-EW(\d\d?)$", n).cast(pl.Int32) for n in (1, 2))
+    fourth, number = pl.date(pl.lit(year), 1, 4), pl.lit(week)
+    start = fourth + pl.duration(days=7 * (number - 1) - fourth.dt.weekday() % 7)
+    return pl.select(pl.when(number.is_between(1, 53)).then(start)).to_series()
 
 
 def numbers(cells: pl.Series, file: str) -> pl.Series:

@@ -9,7 +9,7 @@ import polars as pl
 from scipy.sparse import csr_array, vstack
 
 from isogloss.stats.sparse import from_entries, scale_rows, thinned
-from isogloss.tasks.locate.accuracy import compare, held_out_accuracy
+from isogloss.tasks.locate.accuracy import MIN_CHECKED, compare, held_out_accuracy
 from isogloss.tasks.locate.answers import Answerer, certain
 from isogloss.tasks.locate.explain import support_columns
 from isogloss.tasks.locate.homes import as_points, first_homes
@@ -148,6 +148,6 @@ class Located:
                 "graph": int((np.diff(evidence.mentions.indptr) > 0).sum()),
             },
             "held_out": held_out_accuracy(compare(self.infer(checked, blind=True), problem.labels))
-            if len(checked)
+            if len(checked) >= MIN_CHECKED
             else None,
         }

@@ -82,7 +82,7 @@ class Encoder:
 
     def _freeze(self, network: Any) -> None:
         body = network.base_model
-        layers = next((part for part in body.modules() if isinstance(part, nn.ModuleList)), [])
+        layers: Any = next((part for part in body.modules() if isinstance(part, nn.ModuleList)), [])
         if self.frozen_layers > len(layers):
             raise IsoglossError(
                 f"--setting frozen_layers={self.frozen_layers}: {self.name} has {len(layers)} "

@@ -62,7 +62,8 @@ class PretrainedClassifier:
         """Return shape (texts, classes), in the order of `classes`. Threads may share this."""
         if not len(tokens):
             return self._members[:0]
-        return softmax(self._model.scores(tokens.texts, mixed=False)) @ self._members
+        chances: Floats = softmax(self._model.scores(tokens.texts, mixed=False))
+        return chances @ self._members
 
 
 def _meaning(label: str, known: Sequence[str]) -> str | None:

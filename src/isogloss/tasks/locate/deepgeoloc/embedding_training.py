@@ -25,12 +25,13 @@ from isogloss.text.tokens import tokenize
 
 MAX_ROWS = 100_000  # of words, of n-grams, and of words from a file
 _BUCKETS_PER_WORD, _MAX_BUCKETS = 16, 2_000_000
+_AUTHORS_AT_ONCE = 10_000
 _NO_GRAMS = np.empty(0, np.int64)
 
 
 def learn_embedding(wording: Wording, recipe: Recipe, least: int, seed: int) -> Embedding:
     """Only what `least` authors wrote gets a row: a word, an n-gram or a letter."""
-    is_known = np.isin(np.arange(wording.lexicon.height), _commonest(wording.users, least))
+    is_known = np.isin(np.arange(wording.lexicon.height), _commonest(holders(wording.users), least))
     if not is_known.any():
         raise IsoglossError(
             f"No word of the posts was used by {least} authors, so no word vectors can be learned. "
@@ -91,7 +92,7 @@ def _gensim(wording: Wording, known: Wording, recipe: Recipe, least: int, seed: 
     grams, trained = _NO_GRAMS, np.ones(len(hashes), np.bool_)
     if subwords:
         of_word = subwords.count(wording.lexicon["spelling"].to_list())
-        grams = _commonest(wording.users @ of_word, least)
+        grams = _commonest(_authors(wording, of_word), least)
         # An n-gram of rare words alone starts at zero, for tuning to fill.
         is_known = np.isin(wording.lexicon["hash"].to_numpy(), hashes)
         trained = np.r_[trained, holders(of_word[is_known])[grams] > 0]
@@ -142,9 +143,16 @@ def scale_of(vectors: NDArray[Any]) -> np.float32:
     return np.float32(SPREAD / (vectors.std() or 1))
 
 
-def _commonest(uses: csr_array, least: int) -> NDArray[np.int64]:
-    """From (authors, features) to the features of the most authors, in rising order."""
-    authors = holders(uses)
+def _authors(wording: Wording, of_word: csr_array) -> NDArray[np.int64]:
+    """Count the authors of each feature, given those of each word: (lexicon, features)."""
+    users, counts = wording.users, np.zeros(of_word.shape[1], np.int64)
+    for first in range(0, users.shape[0], _AUTHORS_AT_ONCE):
+        counts += holders(users[first : first + _AUTHORS_AT_ONCE] @ of_word)
+    return counts
+
+
+def _commonest(authors: NDArray[np.int64], least: int) -> NDArray[np.int64]:
+    """Return the features of the most authors, in rising order."""
     shared = np.flatnonzero(authors >= least)
     return np.sort(shared[np.argsort(-authors[shared], kind="stable")[:MAX_ROWS]])
 
@@ -154,4 +162,4 @@ def _alphabet(wording: Wording, least: int) -> NDArray[np.uint64]:
     points, numbers = np.unique(spelled.words, return_inverse=True)
     words = np.repeat(np.arange(len(spelled)), spelled.sizes)
     of_word = from_entries(words, numbers, 1, (len(spelled), len(points)))
-    return points[_commonest(wording.users @ of_word, least)].astype(np.uint64)
+    return points[_commonest(_authors(wording, of_word), least)].astype(np.uint64)

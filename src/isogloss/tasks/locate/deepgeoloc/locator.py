@@ -33,7 +33,7 @@ class DeepGeolocLocator(Recipe, TextLocator):
         super().__post_init__()
         self.check()
         self.model: Model
-        self._restored, self._calibrated_for = False, ""
+        self._restored, self._temperatures = False, dict[str, float]()  # by unit
 
     def fit(self, problem: Problem) -> Self:
         if self._restored:
@@ -71,8 +71,8 @@ class DeepGeolocLocator(Recipe, TextLocator):
             voting = held[classes[held] >= 0]
             texts, voters = wording.texts_of(voting)
             model.vote = model.vote.tuned(self.reading.scores(texts), voters, classes[voting])
-        self.checked, self._calibrated_for = held, evidence.unit
         self._calibrate(nodes, self.class_cells)
+        self.checked, self._temperatures = held, {evidence.unit: self.temperature}
         return self
 
     def _classes(self, taught: Rows) -> tuple[Numbers, list[str], list[float]]:
@@ -95,8 +95,7 @@ class DeepGeolocLocator(Recipe, TextLocator):
         model, cells, evidence = self.model, self.problem.cells, self.problem.evidence
         self.reading = model.read(wording, evidence)
         self._votes = evidence.unit == "author" and not model.joins(evidence)
-        if evidence.unit != self._calibrated_for:
-            self.temperature = 1.0
+        self.temperature = self._temperatures.get(evidence.unit, 1.0)
         classes = pl.DataFrame({"region": model.regions}).with_row_index("class")
         found = classes.join(cells.regions.with_row_index("number"), on="region")
         shape = (classes.height, cells.regions.height)
@@ -158,7 +157,7 @@ class DeepGeolocLocator(Recipe, TextLocator):
                 "with shareable=True to save it."
             )
         saved = self.model.to_folder(self.name)
-        saved.settings.update(temperature=self.temperature, unit=self._calibrated_for)
+        saved.settings["temperatures"] = self._temperatures
         return saved
 
     @classmethod
@@ -166,8 +165,7 @@ class DeepGeolocLocator(Recipe, TextLocator):
         locator = cls(signals=signals, seed=seed)
         try:
             locator.model, locator._restored = Model.from_folder(saved), True
-            locator.temperature = float(saved.settings["temperature"])
-            locator._calibrated_for = saved.settings["unit"]
+            locator._temperatures = dict(saved.settings["temperatures"])
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise IsoglossError(
                 f"--model: not a whole {cls.name} model ({error}). Copy or train it again."

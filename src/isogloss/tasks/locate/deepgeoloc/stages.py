@@ -1,5 +1,6 @@
 """The stages that need no label, and what they hand the network."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import polars as pl
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
 from isogloss.nn.device import to_tensor
 from isogloss.nn.vocabulary import Sequences
@@ -43,12 +45,15 @@ class Stages:
     def learn(
         cls, wording: Wording, corpus: SenseCorpus | None, recipe: Recipe, least: int, seed: int
     ) -> "Stages":
-        words = learn_embedding(wording, recipe, least, seed)
-        if recipe.export:
-            authors = wording.lexicon.with_columns(authors=holders(wording.users))
-            shared = authors.filter(pl.col("authors") >= max(least, MIN_SHARED_AUTHORS))
-            with staged_file(Path(recipe.export).expanduser()) as staged:
-                words.export(shared.sort("authors", descending=True, maintain_order=True), staged)
+        shared = _exported(wording, recipe, least) if recipe.export else None
+        with (
+            staged_file(Path(recipe.export).expanduser())
+            if recipe.export
+            else nullcontext() as path
+        ):
+            words = learn_embedding(wording, recipe, least, seed)
+            if path and shared is not None:
+                words.export(shared, path)
         rarity = None
         if recipe.tfidf:
             numbers, rarity = words.numbers(wording.lexicon), np.zeros(words.own, np.float32)
@@ -84,3 +89,16 @@ class Stages:
             for name, values in saved.settings["stages"].items()
         }
         return cls(found["words"], found.get("senses"), saved.arrays.get("rarity"))
+
+
+def _exported(wording: Wording, recipe: Recipe, least: int) -> pl.DataFrame:
+    """The words that may be handed on, commonest first."""
+    least = max(least, MIN_SHARED_AUTHORS)
+    counted = wording.lexicon.with_columns(authors=holders(wording.users))
+    shared = counted.filter(pl.col("authors") >= least)
+    if shared.is_empty():
+        raise IsoglossError(
+            f"--setting export={recipe.export}: no word was used by {least} authors, and rarer "
+            "ones are never exported. Leave it out."
+        )
+    return shared.sort("authors", descending=True, maintain_order=True)

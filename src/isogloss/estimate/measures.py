@@ -10,6 +10,7 @@ from isogloss.estimate.intervals import Interval
 from isogloss.estimate.sums import Cube, Sums, ratio
 from isogloss.estimate.tally import MOODS
 from isogloss.estimate.user_sample import MoodErrors, TopicErrors, post_counts
+from isogloss.stats.metrics import Z_90
 
 MEASURES = ("authors", "share", *MOODS)
 ENDS = ("", "_low", "_high")
@@ -44,7 +45,7 @@ def _from_share(share: Interval, seen: Interval, corrected: np.ndarray) -> Inter
     """Count a corrected topic's authors. Which of them the model mistook is left to chance, so
     their interval is the share's, with the location error of the period's total."""
     active = Interval(*(end[:, :, :1] for end in seen))
-    part = ratio(active.high - active.value, active.value) / intervals.Z_90
+    part = ratio(active.high - active.value, active.value) / Z_90
     scaled = Interval(*(end * active.value for end in share))
     scaled = scaled.widened((part * scaled.value) ** 2).within(np.inf)
     return Interval(*np.where(corrected, scaled, seen))

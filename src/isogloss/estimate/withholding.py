@@ -1,6 +1,7 @@
 """Which cells to withhold: the small ones, and enough others that subtraction cannot find them."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from isogloss.estimate.subtraction import cheapest_box, recoverable
 from isogloss.estimate.sums import Cube, Mask
@@ -22,7 +23,7 @@ def withheld_cells(authors: Cube, sure: Cube, unlisted: Mask, empty: Mask) -> Ma
     """
     withheld = (too_few(authors) | unlisted) & ~empty
     empty = np.broadcast_to(empty, authors.shape)
-    positions = np.indices(authors.shape, sparse=True)
+    positions: tuple[NDArray[np.int64], ...] = np.indices(authors.shape, sparse=True)
     # A total goes last, since its parts go with it.
     loss = authors * 1e4 ** sum((at == 0) & (at.size > 1) for at in positions)
     while True:

@@ -94,3 +94,8 @@ def test_date_and_time_in_two_columns(read):
     assert read("text,date,time\na,2021-01-03,23:30:00\n")["created_at"] == [
         datetime(2021, 1, 3, 23, 30, tzinfo=UTC)
     ]
+
+
+def test_the_start_of_1970_is_no_date():
+    cells = pl.Series(["1970-01-01T00:00:00Z", "1969-12-31 19:00:00", "01/01/1970", "1970-02-01"])
+    assert parse_dates(cells, "UTC")["day_first"].is_null().to_list() == [True] * 3 + [False]

@@ -22,7 +22,7 @@ def draws(keys: pl.Series, seed: int) -> NDArray[np.float64]:
     """
     ends = np.cumsum(keys.str.len_bytes().to_numpy(), dtype=np.int64)
     data = np.frombuffer(keys.str.join().item().encode(), np.uint8)
-    hashes: NDArray[np.uint64] = _hash(data, ends, np.uint64(seed % 2**64))
+    hashes: NDArray[np.uint64] = _hash(data, ends, np.uint64(int(seed) % 2**64))
     return (hashes >> np.uint64(11)) / 2.0**53
 
 

@@ -35,7 +35,9 @@ def parse_dates(cells: pl.Series, zone: str) -> pl.DataFrame:
         )
         table = table.update(written.select("text", *placed), on="text")
     readings = pl.col("day_first", "month_first")
-    return table.select(pl.when(readings.dt.year().is_between(*_YEARS)).then(readings))
+    # Programs write a missing time as zero, which is the start of 1970 in some zone.
+    is_real = readings.dt.year().is_between(*_YEARS) & (readings.dt.epoch("s").abs() > 86_400)
+    return table.select(pl.when(is_real).then(readings))
 
 
 def _read_in_zone(

@@ -43,7 +43,7 @@ class Locating:
         seed: int = 0,
     ) -> None:
         check_seed(seed)
-        self.atlas, self.seed, self.signals = atlas, seed, _checked_signals(signals)
+        self.atlas, self.seed, self.signals = atlas, int(seed), _checked_signals(signals)
         check_choice("--recogniser", recogniser, RECOGNISERS)
         self.recogniser = recogniser
         self.saved = None if model is None else ModelFolder.load(model, "locate")

@@ -18,6 +18,7 @@ from typer.testing import CliRunner
 
 import isogloss
 from isogloss import IsoglossError
+from isogloss.compare.topics import measures
 
 TEXT = pl.col("text")
 THEME_WORDS = set(" ".join(THEMES.values()).split())
@@ -229,3 +230,11 @@ def test_a_keyword_file_is_never_written_over(posts, tmp_path):
     (tmp_path / "topics.csv").write_text("topic,keywords\njabs,jab\n")
     with pytest.raises(IsoglossError, match="also an input"):
         isogloss.topics(posts, keywords=tmp_path / "topics.csv", output=tmp_path)
+
+
+@pytest.mark.realdata
+def test_topics_follow_the_events_of_crisislex(data_folder):
+    posts = pl.read_parquet(data_folder / "topics" / "crisislex_t26.parquet")
+    found = isogloss.topics(posts.select("text"), topics=26).posts["topic"]
+    assert found.null_count() < 0.02 * posts.height
+    assert measures.agreement(found.fill_null(-1).to_numpy(), posts["event"].to_numpy()) > 0.7

@@ -1,7 +1,9 @@
+from functools import partial
+
 import numpy as np
 import polars as pl
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import cached_assets_path
 from topic_posts import tiny_embeddings
 
 from isogloss import IsoglossError
@@ -10,7 +12,8 @@ from isogloss.nn.sentence_embeddings import SentenceEmbedder
 
 
 def test_each_text_is_embedded_once_for_each_set_of_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "cache"))
+    elsewhere = partial(cached_assets_path, assets_dir=tmp_path / "cache")
+    monkeypatch.setattr(sentence_embeddings, "cached_assets_path", elsewhere)
     folder, asked = tiny_embeddings(tmp_path / "model"), []
     first = SentenceEmbedder(folder)(pl.Series(["jab", "bus", "jab"]))
     assert np.array_equal(first[0], first[2]) and not np.array_equal(first[0], first[1])

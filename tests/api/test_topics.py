@@ -113,6 +113,14 @@ def test_swearing_is_left_out_unless_asked_for(posts):
     assert "shit" in " ".join(isogloss.topics(rude, topics=4, profanity=True).topics["name"])
 
 
+def test_the_parts_of_addresses_are_no_words(posts):
+    added = pl.when(theme="schools").then(pl.lit(" jo.bloggs@mailhost.co.uk (headsite.org/apply)"))
+    found = isogloss.topics(
+        posts.with_columns(TEXT + added.otherwise(pl.lit(" bit.ly/go"))), topics=4
+    )
+    assert shown_words(found) == THEME_WORDS
+
+
 def test_ignored_words_are_left_out(posts):
     found = isogloss.topics(posts, topics=4, ignore="Jab, #vacc*")
     assert THEME_WORDS - shown_words(found) == {"jab", "vaccine"}

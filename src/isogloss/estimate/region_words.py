@@ -14,7 +14,7 @@ from isogloss.stats.sparse import from_entries
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate.roster import Roster
 from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN, Whereabouts
-from isogloss.tasks.topics.lettering import plain_letters
+from isogloss.tasks.topics.lettering import plain_words
 from isogloss.tasks.topics.sample import Sample
 from isogloss.tasks.topics.templates import post_weights
 from isogloss.tasks.topics.word_choice import WordChoice
@@ -49,7 +49,7 @@ def region_words(
     sample = _sample(posts, roster, homes, seed)
     if sample["region"].n_unique() < 2:
         return SCHEMA.to_frame()
-    tokens = tokenize(plain_letters(sample["text"]))
+    tokens = tokenize(plain_words(sample["text"]))
     # Squared, all the copies of one template add up to fewer than three authors.
     own_wording = post_weights(tokens, pl.int_range(sample.height, eager=True)) ** 2
     texts = Sample(sample, tokens, own_wording)

@@ -26,6 +26,7 @@ from isogloss.tasks.topics.saving import load_topics
 from isogloss.tasks.topics.topics import TopicModel, Topics
 from isogloss.tasks.topics.vocabulary import Vocabulary
 from isogloss.tasks.topics.word_choice import WordChoice
+from isogloss.text.tokens import tokenize
 
 MAX_TOPICS = 200
 MIN_AUTHORS = 10
@@ -122,8 +123,9 @@ class TopicFinding:
             model = replace(model, choice=replace(model.choice, searched=vocabulary.searched))
         unclaimed = np.ones(len(documents), np.bool_)
         if self.keywords:
-            self.keywords.warn_of_unmet(sample.tokens)
-            groups = self.keywords.assign(sample.tokens)
+            written = tokenize(table["text"])  # a keyword may be an address
+            self.keywords.warn_of_unmet(written)
+            groups = self.keywords.assign(written)
             described = named_topics(
                 self.keywords.lists, groups, documents, vocabulary, min_authors
             )

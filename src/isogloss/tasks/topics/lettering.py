@@ -1,4 +1,4 @@
-"""Fancy letters that the tokeniser leaves as they are, because Unicode gives them no plain form."""
+"""What the tokeniser takes for words as it stands: fancy letters, and the parts of addresses."""
 
 from collections.abc import Callable
 from string import ascii_lowercase
@@ -20,6 +20,12 @@ _LIGATURES = "\ufb00-\ufb06\ufef5-\ufefc"  # of Latin letters, and of Arabic lam
 _STYLED = f"[{''.join(_PLAIN)}{_LIGATURES}]"
 # Ordinary letters of Kazakh and Navajo, which stand in for two small capitals that fonts lack.
 _STAND_INS = {"ғ": "f", "ǫ": "q"}
+_HOST = r"[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*"
+# An e-mail address, or a link with no scheme. "Stay home.In time" must not pass for one.
+_ADDRESS = (
+    rf"[A-Za-z0-9._+-]+@{_HOST}\.[A-Za-z]+"
+    rf"|(?:^|[\s(:]){_HOST}\.(?:(?i:com|org|net|gov|edu|info|co\.[a-z]+)(?-u:\b)\S*|[a-z]{{2}}/\S*)"
+)
 
 
 def plain_letters(texts: pl.Series) -> pl.Series:
@@ -28,12 +34,20 @@ def plain_letters(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(styled, plain) if len(styled) else texts
 
 
-def as_if_plain(count: Callable[[Tokens], csr_array], tokens: Tokens) -> csr_array:
-    """Apply `count`, which gives a row per text. Only the styled texts are tokenised again."""
-    counts, is_styled = count(tokens), tokens.texts.str.contains(_STYLED).to_numpy()
-    if not is_styled.any():
+def plain_words(texts: pl.Series) -> pl.Series:
+    """Make the letters plain, and each address a link, which is one token and no word."""
+    return plain_letters(texts).str.replace_all(_ADDRESS, " https://link ")
+
+
+def as_if(
+    tidy: Callable[[pl.Series], pl.Series], count: Callable[[Tokens], csr_array], tokens: Tokens
+) -> csr_array:
+    """Apply `count`, which gives a row per text, as if to tidied texts. Only the few texts that
+    `tidy` changes are tokenised again."""
+    counts, tidied = count(tokens), tidy(tokens.texts)
+    is_changed = (tidied != tokens.texts).to_numpy()
+    if not is_changed.any():
         return counts
-    rows = np.flatnonzero(is_styled)
-    plain = count(tokenize(plain_letters(tokens.texts.gather(rows))))
+    rows = np.flatnonzero(is_changed)
     into_place = from_entries(rows, np.arange(len(rows)), 1, (len(tokens), len(rows)))
-    return scale_rows(counts, ~is_styled) + into_place @ plain
+    return scale_rows(counts, ~is_changed) + into_place @ count(tokenize(tidied.gather(rows)))

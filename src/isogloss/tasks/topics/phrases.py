@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.stats.sparse import from_entries
-from isogloss.tasks.topics.lettering import as_if_plain, plain_letters
+from isogloss.tasks.topics.lettering import as_if, plain_letters
 from isogloss.text.tokens import MENTION, PUNCTUATION, URL, Tokens, tokenize
 from isogloss.text.word_index import WordIndex
 
@@ -52,7 +52,7 @@ class Phrases:
 
     def presence(self, tokens: Tokens) -> csr_array:
         """Return 1 where a text has a phrase, shape (texts, phrases)."""
-        return as_if_plain(self._count, tokens).sign()
+        return as_if(plain_letters, self._count, tokens).sign()
 
     def _count(self, tokens: Tokens) -> csr_array:
         positions, keys = _keys(tokens)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from isogloss.errors import IsoglossError
 from isogloss.posts import Posts
 from isogloss.stats.splits import draws
-from isogloss.tasks.topics.lettering import plain_letters
+from isogloss.tasks.topics.lettering import plain_words
 from isogloss.tasks.topics.templates import post_weights
 from isogloss.text.tokens import Tokens, tokenize
 
@@ -51,7 +51,7 @@ class Sample:
             raise IsoglossError(
                 "The preset paper learns from English posts, and there are none. Leave it out."
             )
-        tokens = tokenize(plain_letters(kept["text"]))
+        tokens = tokenize(plain_words(kept["text"]))
         return cls(kept.drop("draw"), tokens, post_weights(tokens, kept["author"]))
 
     def days(self, timezone: str) -> pl.Series:

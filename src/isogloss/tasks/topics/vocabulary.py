@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.classify.presets import stems
-from isogloss.tasks.topics.lettering import as_if_plain
+from isogloss.tasks.topics.lettering import as_if, plain_words
 from isogloss.tasks.topics.methods.base import Documents
 from isogloss.text.tokens import MENTION, Tokens
 from isogloss.text.word_index import WordIndex
@@ -33,7 +33,7 @@ class Vocabulary:
 
     def counts(self, tokens: Tokens) -> csr_array:
         """Return how often each text has each word, shape (texts, words)."""
-        return as_if_plain(self._count, tokens)
+        return as_if(plain_words, self._count, tokens)
 
     def presence(self, tokens: Tokens) -> csr_array:
         """Return 1 where a text has a word, shape (texts, words)."""

@@ -1,10 +1,12 @@
 """Rebuild the lexicon of the `linear` method: python scripts/build_valences.py"""
 
+import arabic_valences
 import numpy as np
 import polars as pl
 from vaderSentiment.vaderSentiment import NEGATE, SentimentIntensityAnalyzer
 
 from isogloss.classify.lexicon import TABLE_PATH
+from isogloss.text.arabic import plain_hashes
 from isogloss.text.tokens import EMOJI, tokenize
 
 # A lexicon cannot tell a test result from a feeling, so the n-grams decide for these.
@@ -22,14 +24,15 @@ def entries() -> pl.DataFrame:
     valences = {word: value / 4 for word, value in vader.lexicon.items()}
     valences |= {e: vader.polarity_scores(name)["compound"] for e, name in vader.emojis.items()}
     valences |= {emoji: 2 * value for group, value in EMOJI_VALENCES.items() for emoji in group}
-    negators = [*NEGATE, "no"]
+    valences |= arabic_valences.valences()
+    negators = [*NEGATE, "no", *arabic_valences.negators()]
     words = [word for word, value in valences.items() if value and word not in LEFT_TO_CONTEXT]
     tokens = tokenize(pl.Series(negators + words))
     first = tokens.offsets[:-1].clip(max=len(tokens.hashes) - 1)
     table = pl.DataFrame(
         {
             "word": tokens.texts,
-            "hash": tokens.hashes[first],
+            "hash": plain_hashes(tokens)[first],
             "valence": [0.0] * len(negators) + [valences[word] for word in words],
             "negates": np.arange(len(tokens)) < len(negators),
         }

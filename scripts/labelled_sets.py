@@ -11,9 +11,13 @@ from isogloss.stats.splits import draws
 
 
 def read_set(data: Path, name: str) -> pl.DataFrame:
-    # TweetEval's dev split spells these two characters as escapes.
-    text = pl.col("text").str.replace_many([r"\u2019", r"\u002c"], ["'", ","])
-    return pl.read_parquet(data / f"{name}.parquet").with_columns(text)
+    table = pl.read_parquet(data / f"{name}.parquet")
+    if name != "sentiment/tweeteval":
+        return table
+    # Dev spells two characters as escapes, and train and dev keep the quotes of a CSV file.
+    text = pl.col("text").str.replace_many([r"\u2019", r"\u002c"], ["'", ","]).str.strip_chars()
+    text = text.str.replace(r'^"(.*)"$', "$1").str.replace_all(r'\\?"+', '"')
+    return table.with_columns(pl.when(split="test").then("text").otherwise(text))
 
 
 def labelled(table: pl.DataFrame, classes: list[str]) -> Labelled:

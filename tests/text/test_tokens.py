@@ -85,3 +85,11 @@ def test_hashes_that_saved_models_hold_never_change():
         392962,
         950359,
     ]
+
+
+def test_some_texts_keep_their_own_tokens():
+    some = t.tokenize(pl.Series(["a b", "", "Cd e", "f"])).only(
+        np.array([False, True, True, False])
+    )
+    assert some.offsets.tolist() == [0, 0, 2]
+    assert some.spellings(np.arange(2)).to_list() == ["Cd", "e"]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from isogloss.classify import DEFAULT_METHOD, METHODS
 from isogloss.classify.classifier import Floats
 from isogloss.classify.model import TextModel
+from isogloss.classify.phrases import PhraseNetwork, WithPhrases
 from isogloss.errors import IsoglossError, check_choice
 from isogloss.methods import load_method
 from isogloss.model_folder import SETTINGS, ModelFolder
@@ -23,7 +24,8 @@ _PRETRAINED = {"encoder": "isogloss.classify.networks.pretrained:PretrainedClass
 
 
 class Predictor(Protocol):
-    classes: list[str]
+    @property
+    def classes(self) -> list[str]: ...
 
     def probabilities(self, tokens: Tokens) -> Floats: ...
 
@@ -64,13 +66,20 @@ def choose_model(
         raise IsoglossError(
             f"--method {method}: {model} was trained with {saved.method}. Leave --method out."
         )
-    return Chosen(TextModel.from_folder(saved), saved.settings.get("languages", []))
+    return _restored(saved)
 
 
 @cache
 def bundled_model(task: str, folder: Path) -> Chosen:
-    saved = ModelFolder.load(folder, task)
-    return Chosen(TextModel.from_folder(saved), saved.settings["languages"])
+    return _restored(ModelFolder.load(folder, task))
+
+
+def _restored(saved: ModelFolder) -> Chosen:
+    model, languages = TextModel.from_folder(saved), saved.settings.get("languages", [])
+    if arrays := saved.part("phrases"):
+        share = saved.settings["share_beside_phrases"]
+        return Chosen(WithPhrases(model, PhraseNetwork(**arrays), share), languages)
+    return Chosen(model, languages)
 
 
 def as_frame(table: Floats, classes: Sequence[str], scored: NDArray[np.bool_]) -> pl.DataFrame:

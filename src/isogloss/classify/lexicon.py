@@ -10,6 +10,7 @@ import polars as pl
 from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.text.arabic import plain_hashes
 from isogloss.text.tokens import CAPITALS, EMOJI, PUNCTUATION, Tokens
 from isogloss.text.word_index import WordIndex
 
@@ -31,7 +32,7 @@ class Lexicon:
     @staticmethod
     @cache
     def bundled() -> "Lexicon":
-        """VADER's words and emoji (MIT), as scripts/build_valences.py prepares them."""
+        """VADER's words and emoji (MIT) and some Arabic words, from scripts/build_valences.py."""
         return Lexicon(*(column.to_numpy(writable=True) for column in pl.read_parquet(TABLE_PATH)))
 
     @cached_property
@@ -45,7 +46,7 @@ class Lexicon:
         """
         if not len(self.hashes):
             return np.zeros(len(tokens.kinds), np.bool_), np.zeros((len(tokens), 0), np.float32)
-        entries = self._index.find(tokens.hashes)
+        entries = self._index.find(plain_hashes(tokens))
         return _read(
             tokens.offsets, tokens.kinds, tokens.cases, entries, self.valences, self.negates
         )

@@ -42,6 +42,27 @@ def is_arabic(tokens: Tokens, languages: pl.Series) -> NDArray[np.bool_]:
     return np.asarray(found)
 
 
+def plain_hashes(tokens: Tokens) -> NDArray[np.uint64]:
+    """Return the tokens' hashes as if with no lam-alef ligature, nor hamza on waw or yeh."""
+    odd = np.flatnonzero(_oddly_spelled(tokens.starts, tokens.ends, tokens.characters))
+    if not len(odd):
+        return tokens.hashes
+    plain = tokens.spellings(odd).str.normalize("NFKC").str.replace_many(["ؤ", "ئ"], ["و", "ي"])
+    hashes = tokens.hashes.copy()
+    hashes[odd] = hash_words(plain.to_list())
+    return hashes
+
+
+@njit(cache=True, nogil=True)
+def _oddly_spelled(starts: Any, ends: Any, characters: Any) -> Any:
+    odd = np.zeros(len(starts), np.bool_)
+    for token in range(len(starts)):
+        for i in range(starts[token], ends[token] if characters[starts[token]] >= 0x620 else 0):
+            letter = characters[i]
+            odd[token] |= (letter == 0x624) | (letter == 0x626) | (0xFEF5 <= letter <= 0xFEFC)
+    return odd
+
+
 @cache
 def _votes() -> tuple[WordIndex, NDArray[np.int8], NDArray[np.int8]]:
     by_word = {word: vote for words, vote in _WORDS.items() for word in words.split()}

@@ -41,7 +41,11 @@ def fill_slots(words: Any, size: int) -> Any:
 
 @njit(cache=True, nogil=True)
 def _find(words: Any, slots: Any, hashes: Any) -> Any:
-    found = np.empty(len(hashes), np.int32)
+    found, mask = np.empty(len(hashes), np.int32), np.uint64(len(slots) - 1)
+    # A pass with no branch lets the processor wait for many slots at once.
     for i in range(len(hashes)):
-        found[i] = slots[find_slot(words, slots, hashes[i])]
+        found[i] = slots[hashes[i] & mask]
+    for i in range(len(hashes) if len(words) else 0):
+        if (found[i] >= 0) & (words[max(found[i], 0)] != hashes[i]):
+            found[i] = slots[find_slot(words, slots, hashes[i])]
     return found

@@ -18,7 +18,8 @@ from isogloss.text.word_index import WordIndex
 SHARED_BY = 10  # authors, for a feature to be saved
 _LONGEST = 10
 _FOLDS = 5
-_ENOUGH_HELD_OUT, _MOST_HELD_OUT = 2_000, 20_000
+_ENOUGH_HELD_OUT = 2_000
+_MOST_HELD_OUT = 200_000  # rows times classes
 
 
 class LinearClassifier:
@@ -73,27 +74,28 @@ class LinearClassifier:
 
         experts, random = fit_on(np.arange(len(tokens))), np.random.default_rng(self.seed)
         dev_grams, dev_dense = self._read(dev.tokens)
-        held = random.permutation(len(dev))[:_MOST_HELD_OUT]
+        most = _MOST_HELD_OUT // targets.shape[1]
+        held = random.permutation(len(dev))[:most]
         opinions = [experts.opinions(look_up(dev_grams, self.features), dev_dense, held)]
         truths = [np.eye(targets.shape[1], dtype=np.float32)[dev.labels[held]]]
         # Where dev is too small to weigh the experts, folds of the training authors add to it.
         folds = random.permutation(authors.max() + 1)[authors] % _FOLDS
         for fold in np.unique(folds):
             if sum(map(len, truths)) < _ENOUGH_HELD_OUT:
-                held = random.permutation(np.flatnonzero(folds == fold))[:_MOST_HELD_OUT]
+                held = random.permutation(np.flatnonzero(folds == fold))[:most]
                 opinions.append(fit_on(np.flatnonzero(folds != fold)).opinions(bags, dense, held))
                 truths.append(targets[held])
         trust, offsets = learn_trust(np.concatenate(opinions), np.concatenate(truths))
         sparse, self.dense_weights = experts.blended(trust)
-        self.dense_weights[:, -1] += offsets
+        self.dense_weights[-1] += offsets
         # Rounded now as it is when saved, so that a saved model answers exactly the same.
-        self.weights: Floats = sparse.astype(np.float16).astype(np.float32)
+        self.weights: Floats = sparse.astype(np.float16).astype(np.float32, order="C")
         return self
 
     def scores(self, tokens: Tokens) -> Floats:
         grams, dense = self._read(tokens)
-        sums = times(look_up(grams, self.features), np.arange(len(tokens)), self.weights)
-        return np.asarray(sums + dense @ self.dense_weights.T)
+        sums = times(look_up(grams, self.features), self.weights)
+        return np.asarray(sums + dense @ self.dense_weights)
 
     def _read(self, tokens: Tokens) -> tuple[Grams, Floats]:
         negated, lexical = self.lexicon.read(tokens)
@@ -119,6 +121,6 @@ class LinearClassifier:
         self.weights = arrays["weights"].astype(np.float32)
         self.lexicon = Lexicon(*(arrays[f"lexicon.{name}"] for name in asdict(self.lexicon)))
         # The kernels check no bounds.
-        if self.weights.shape != (len(self.dense_weights), len(self.features)):
+        if self.weights.shape != (len(self.features), self.dense_weights.shape[1]):
             raise KeyError("a weight for each feature")
         return self

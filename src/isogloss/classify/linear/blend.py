@@ -20,9 +20,9 @@ class Experts:
     """The regression is the first expert. Each way of reading the counts gives one more for each
     family of features, since naive Bayes overrates the families whose features overlap."""
 
-    sparse: Floats  # (classes, columns)
-    dense: Floats  # (classes, dense features)
-    readings: list[Floats]  # (classes, columns) each
+    sparse: Floats  # (columns, classes)
+    dense: Floats  # (dense features, classes)
+    readings: list[Floats]  # (columns, classes) each
     families: NDArray[np.intp]  # (columns,)
 
     @classmethod
@@ -44,17 +44,17 @@ class Experts:
         # As in NB-SVM (Wang and Manning 2012), a feature that leans to a class is penalised less.
         freedom = np.square(0.5 + 2 * np.log(counts / mix + 4).std(axis=1))
         weights = regress(bags, dense, rows, targets, freedom, penalty, seed)
-        return cls(*weights, [np.ascontiguousarray(_centred(r).T) for r in readings], families)
+        return cls(*weights, [_centred(reading) for reading in readings], families)
 
     def opinions(self, bags: Bags, dense: Floats, rows: NDArray[np.int64]) -> Floats:
         """Return shape (rows, classes, experts)."""
-        found = [times(bags, rows, self.sparse) + dense[rows] @ self.dense.T]
-        for reading in self.readings:
-            found += [times(bags, rows, reading * (self.families == f)) for f in range(FAMILIES)]
+        found = [times(bags, self.sparse)[rows] + dense[rows] @ self.dense]
+        members = [(self.families == family)[:, None] for family in range(FAMILIES)]
+        found += [times(bags, reading * own)[rows] for reading in self.readings for own in members]
         return np.stack(found, axis=-1)
 
     def blended(self, trust: Floats) -> tuple[Floats, Floats]:
-        by_family = trust[1:].reshape(-1, FAMILIES)[:, self.families]
+        by_family = trust[1:].reshape(-1, FAMILIES)[:, self.families, None]
         bayes = sum(r * share for r, share in zip(self.readings, by_family, strict=True))
         return trust[0] * self.sparse + bayes, trust[0] * self.dense
 

@@ -3,6 +3,7 @@
 Saved models hold these hashes, so they must not change.
 """
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,15 +20,21 @@ from isogloss.text.tokens import HASHTAG, MENTION, NUMBER, Tokens
 FAMILIES = 6
 WORD, CHARACTERS, FRAME, PAIR, BRIDGE, LEAD = range(FAMILIES)
 FAMILY_SHIFT = np.uint64(61)
+_BLOCK_TEXTS = 500
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Grams(NamedTuple):
-    offsets: NDArray[np.int64]  # (texts + 1,) positions in `words` and `links`
+    offsets: NDArray[np.int64]  # (texts + 1,) positions in `words`
     words: NDArray[np.int32]  # (tokens,) which of the batch's distinct words
-    links: NDArray[np.uint64]  # (tokens, 3) pair, bridge and lead, with the token before
     part_offsets: NDArray[np.int64]  # (distinct words + 1,) positions in `parts`
     parts: NDArray[np.uint64]  # each distinct word itself, its frame and its character n-grams
+    sides: NDArray[np.uint64]  # (distinct words, 4) its hash, last letter, and first 3 and 2
+
+    def links(self) -> Iterator[NDArray[np.uint64]]:
+        """Yield each token's pair, bridge and lead, in blocks small enough to stay in cache."""
+        for first in range(0, len(self.offsets), _BLOCK_TEXTS):
+            yield _links(self.offsets[first : first + _BLOCK_TEXTS + 1], self.words, self.sides)
 
 
 def hash_grams(
@@ -40,8 +47,8 @@ def hash_grams(
     ends = np.where(kinds <= HASHTAG, tokens.ends[firsts], starts)
     letters = spell(starts, ends, tokens.characters, character_table()[1])
     hashes = np.where(kinds == MENTION, np.uint64(MENTION), tokens.hashes[firsts])
-    *parts, sides = _parts(hashes, kinds, marked[firsts], *letters, shortest, longest)
-    return Grams(offsets, words, _links(offsets, words, sides), *parts)
+    parts = _parts(hashes, kinds, marked[firsts], *letters, shortest, longest)
+    return Grams(offsets, words, *parts)
 
 
 @njit(cache=True, nogil=True, inline="always")
@@ -62,7 +69,6 @@ def _fold(letters: Any) -> np.uint64:
 def _parts(
     hashes: Any, kinds: Any, marked: Any, offsets: Any, letters: Any, shortest: int, longest: int
 ) -> tuple[Any, Any, Any]:
-    """Also return what links are made of: each word's hash, last letter, and first 3 and 2."""
     lengths = max(longest - shortest + 1, 0)
     parts = np.empty(2 * len(hashes) + (len(letters) + 2 * len(hashes)) * lengths, np.uint64)
     part_offsets, sides = np.zeros(len(offsets), np.int64), np.empty((len(hashes), 4), np.uint64)
@@ -94,13 +100,13 @@ def _parts(
 
 @njit(cache=True, nogil=True)
 def _links(offsets: Any, words: Any, sides: Any) -> Any:
-    links = np.empty((len(words), 3), np.uint64)
+    links, count = np.empty(3 * (offsets[-1] - offsets[0]), np.uint64), 0
     for row in range(len(offsets) - 1):
         before = ending = np.uint64(0)
         for token in range(offsets[row], offsets[row + 1]):
-            word = words[token]
-            links[token, 0] = _feature(PAIR, before, sides[word, 0])
-            links[token, 1] = _feature(BRIDGE, ending, sides[word, 2])
-            links[token, 2] = _feature(LEAD, before, sides[word, 3])
-            before, ending = sides[word, 0], sides[word, 1]
+            word = np.uint32(words[token])
+            links[count] = _feature(PAIR, before, sides[word, 0])
+            links[count + 1] = _feature(BRIDGE, ending, sides[word, 2])
+            links[count + 2] = _feature(LEAD, before, sides[word, 3])
+            before, ending, count = sides[word, 0], sides[word, 1], count + 3
     return links

@@ -7,9 +7,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.classify.classifier import Floats
-from isogloss.classify.linear.bags import Bags, columns_of, feature_value, workspace
+from isogloss.classify.linear.bags import Bags, columns_of
 
 _MAX_PASSES = 30
+_REPEATS = np.float32(1.25)  # a column may be listed twice in a text, and then counts four times
 _SETTLED = 0.02  # the mean gap between a row's error and its dual variable
 
 
@@ -22,7 +23,7 @@ def regress(
     penalty: float,
     seed: int,
 ) -> tuple[Floats, Floats]:
-    """Return weights of shape (classes, columns) and (classes, dense features).
+    """Return weights of shape (columns, classes) and (dense features, classes).
 
     A row of `targets` holds the chance of each class times the row's weight. The L2 penalty on a
     column is `penalty` over its `freedom`.
@@ -36,7 +37,7 @@ def regress(
         gap = _ascend(bags, dense, order, targets, *steps, duals, sparse_weights, dense_weights)
         if gap < _SETTLED * targets[rows].sum():
             break
-    return sparse_weights, dense_weights
+    return sparse_weights.T, dense_weights.T
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -51,19 +52,20 @@ def _ascend(
     sparse_weights: Any,
     dense_weights: Any,
 ) -> float:
-    stamps, found = workspace(bags)
+    found = np.empty(bags.sizes.max(), np.uint32)
     odds, gap = np.empty(targets.shape[1], np.float32), 0.0
     for row in order:
-        count = columns_of(bags, row, row, stamps, found)
-        value, reach, weight = feature_value(count), np.float32(0), targets[row].sum()
-        for i in range(count):
-            reach += steps[found[i]] * value * value
+        columns = columns_of(bags.words, bags.parts, bags.links, row, found)
+        value, reach, weight = bags.values[row], np.float32(0), targets[row].sum()
+        for column in columns:
+            reach += steps[column]
+        reach *= _REPEATS * value * value
         for extra in dense[row]:
             reach += dense_step * extra * extra
         for label in range(len(odds)):
             total = np.float32(0)
-            for i in range(count):
-                total += sparse_weights[label, found[i]]
+            for column in columns:
+                total += sparse_weights[label, column]
             odds[label] = total * value
             for i, extra in enumerate(dense[row]):
                 odds[label] += dense_weights[label, i] * extra
@@ -74,11 +76,11 @@ def _ascend(
         for label in range(len(odds)):
             miss = targets[row, label] - odds[label] * scale - duals[row, label]
             gap += abs(miss)
-            # The loss curves by at most a half, so this step never overshoots.
+            # The loss curves by at most a half, so this step is safe.
             move = np.float32(miss / (1 + weight * reach / 2))
             duals[row, label] += move
-            for i in range(count):
-                sparse_weights[label, found[i]] += move * value * steps[found[i]]
+            for column in columns:
+                sparse_weights[label, column] += move * value * steps[column]
             for i, extra in enumerate(dense[row]):
                 dense_weights[label, i] += move * extra * dense_step
     return gap

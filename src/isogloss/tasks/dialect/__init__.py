@@ -47,4 +47,6 @@ class DialectScorer:
         return pl.select(dialect=sure, confidence=confidence)
 
 
-TASK = TextTask("dialect", CLASSES, DialectScorer, own_classes=True)
+TASK = TextTask(
+    "dialect", CLASSES, DialectScorer, own_classes=True, settings={"linear": {"penalty": 0.3}}
+)

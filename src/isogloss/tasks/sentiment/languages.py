@@ -1,4 +1,4 @@
-"""Which posts a sentiment model may score."""
+"""Which posts are in a language that a model knows."""
 
 from collections.abc import Sequence
 

@@ -53,4 +53,4 @@ def _log_ratios(votes: NDArray[np.float64]) -> Floats:
     shares = (votes / posts) ** np.sqrt(posts).clip(1, 2)
     shares /= shares.sum(axis=1, keepdims=True)
     shares = np.column_stack([shares, shares.mean(axis=1) / 2])
-    return np.log1p(_AT_HOME * posts.clip(0, 1) * (shares + _ABROAD), dtype=np.float32)
+    return np.asarray(np.log1p(_AT_HOME * posts.clip(0, 1) * (shares + _ABROAD)), np.float32)

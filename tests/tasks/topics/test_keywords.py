@@ -16,6 +16,8 @@ TYPED = {
     "Café life:café,\r\n latte",
     "yaml": "---\nVaccines:\n  - vaccin*  # any ending\n  - side effects\n  - '#jab'\n"
     "Café life: [café, latte]",
+    "records": "topics:\n- name: Vaccines\n  keywords: [vaccin*, side effects, '#jab']\n"
+    "- name: Café life\n  keywords:\n    - café\n    - latte",
     "query": '1. Vaccines: vaccin* OR "side effects" OR #jab\n2. Café life: café | latte',
     "lists": "Vaccines:\nvaccin*\nside effects\n#jab\n\nCafé life:\ncafé\nlatte",
     "pasted": '```json\n{"Vaccines.": "vaccin*, side effects, #jab.",'
@@ -62,10 +64,13 @@ def test_arabic_punctuation_parts_keywords(tmp_path):
         ("a: jab dose shot nurse needle clinic booster", "Put commas between keywords"),
         ("a: *virus", "the only operator is a closing"),
         ("a: flu AND jab", "the only operator is a closing"),
+        ("a:\n- jab\nschools\n- exam", "the line 'schools' names no topic"),
+        ("a: jab,\nhealth, safety: mask", "'safety: mask' has a colon"),
+        ("name: a\nnote: mine\nkeywords: jab", "note is neither"),
         ('{"a": ["jab"', "line 1 column"),
         ("a: " + "jab, " * 300_000, "larger than the limit"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_what_cannot_be_understood_is_refused(content, message, tmp_path):
     (tmp_path / "own.txt").write_text(content)
@@ -77,6 +82,9 @@ def test_what_cannot_be_understood_is_refused(content, message, tmp_path):
     ("keyword", "found", "missed"),
     [
         ("jab", ["JAB!", "#jab", "ᴊᴀʙ"], ["jabs", "@jab", "https://example.org/jab"]),
+        ("biden", ["Biden's plan", "BIDEN’S"], ["bidens"]),
+        ("women's day", ["Women’s Day", "womens day"], ["women day", "day for women's"]),
+        ("école", ["à l’école", "jour d'école"], ["lécole"]),
         ("vaccin*", ["Vaccines", "#vaccinated", "vaccin"], ["vacci", "unvaccinated"]),
         (
             "stay home",

@@ -99,5 +99,7 @@ def _check(lists: dict[str, list[str]]) -> None:
             raise ValueError(f"{word} has no word to look for")
         if word.count(" ") >= MAX_PHRASE:
             raise ValueError(f"'{word}' is too long for a phrase. Put commas between keywords")
+        if ": " in word:
+            raise ValueError(f"'{word}' has a colon. Give each topic a line and a plain name")
         if "*" in word[:-1] or word.startswith("-"):
             raise ValueError(f"{word} is not understood: {_ONLY_OPERATOR}")

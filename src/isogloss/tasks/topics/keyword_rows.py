@@ -30,7 +30,7 @@ def pairs_in_lines(text: str) -> Iterator[Pair]:
     lines = [line.strip() for line in text.split("\n")]
     lines = [line for line in lines if line and not REMARK.match(line)]
     if any(_NAMED.match(line) for line in lines):
-        return _named_lines(lines)
+        return _in_records(list(_named_lines(lines)))
     separator = next((s for s in _SEPARATORS if all(s in line for line in lines)), ",")
     return pairs_in_rows(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
 
@@ -71,6 +71,21 @@ def _header(rows: Sequence[Row]) -> tuple[int, int, list[int]] | None:
     return None
 
 
+def _in_records(pairs: list[Pair]) -> Iterator[Pair]:
+    """YAML may also list records: `name: vaccines`, and then `keywords: jab`."""
+    if not _header([[key for key, _ in pairs]]):
+        yield from pairs
+        return
+    name = ""
+    for key, content in pairs:
+        if _NAME_HEADER.fullmatch(key.strip()):
+            name, content = content, ""
+        elif not _WORDS_HEADER.fullmatch(key.strip()):
+            raise ValueError(f"{key} is neither a topic's name nor its keywords")
+        if name or content:
+            yield name, content
+
+
 def _named_lines(lines: Sequence[str]) -> Iterator[Pair]:
     name, is_list, is_open = None, False, False
     for line in lines:
@@ -81,5 +96,7 @@ def _named_lines(lines: Sequence[str]) -> Iterator[Pair]:
             is_list = not content
         elif name is None or not (bullet or is_list or is_open):
             raise ValueError(f"the line '{line}' names no topic")
+        # After bullets, a line without one is more likely a name that lacks its colon.
+        is_list &= bool(named or not bullet)
         is_open = content.endswith((",", "،", ";"))
         yield name or "", content

@@ -16,6 +16,8 @@ from isogloss.text.tokens import MENTION, PUNCTUATION, URL, Tokens, tokenize
 from isogloss.text.word_index import WordIndex
 
 _ARABIC = re.compile("(ال)?([\u0621-\u0652]{3,}.*)")
+# The tokeniser reads "Biden's" and "l'école" as one word, without the apostrophe.
+_JOINED = r"(?i)['’]s\b|\b[ld]['’]"
 _PARTICLES = ("", "و", "ف", "ب", "ل", "ال", "وال", "فال", "بال", "كال", "لل", "ولل", "وبال")
 
 
@@ -52,7 +54,7 @@ class Phrases:
 
     def presence(self, tokens: Tokens) -> csr_array:
         """Return 1 where a text has a phrase, shape (texts, phrases)."""
-        return as_if(plain_letters, self._count, tokens).sign()
+        return as_if(_readings, self._count, tokens).sign()
 
     def _count(self, tokens: Tokens) -> csr_array:
         positions, keys = _keys(tokens)
@@ -77,6 +79,13 @@ class Phrases:
             found.append((rows[at], np.full(len(at), phrase)))
         texts, phrases = (np.concatenate(part) for part in zip(*found, strict=True))
         return from_entries(texts, phrases, 1, (len(tokens), self.size))
+
+
+def _readings(texts: pl.Series) -> pl.Series:
+    """Follow a text with a copy that has such words bare. A handle keeps the two apart."""
+    plain = plain_letters(texts)
+    bare = plain.str.replace_all(_JOINED, " ")
+    return plain.zip_with(plain == bare, plain + " @_ " + bare)
 
 
 def _keys(tokens: Tokens) -> tuple[NDArray[np.int64], NDArray[np.uint64]]:

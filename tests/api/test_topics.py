@@ -246,3 +246,12 @@ def test_topics_follow_the_events_of_crisislex(data_folder):
     found = isogloss.topics(posts.select("text"), topics=26).posts["topic"]
     assert found.null_count() < 0.02 * posts.height
     assert measures.agreement(found.fill_null(-1).to_numpy(), posts["event"].to_numpy()) > 0.7
+
+
+def test_train_learns_nothing_from_posts_marked_test(posts, tmp_path):
+    is_test = TEXT.str.contains("|".join(next(iter(THEMES.values())).split()))
+    marked = posts.with_columns(part=pl.when(is_test).then(pl.lit(" Test")))
+    isogloss.train("topics", marked, split_column="part", output=tmp_path / "split")
+    isogloss.train("topics", posts.remove(is_test), output=tmp_path / "rest")
+    split, rest = ((tmp_path / name / "model.json").read_text() for name in ("split", "rest"))
+    assert split == rest

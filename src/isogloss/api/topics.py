@@ -8,13 +8,15 @@ from typing import Any, NamedTuple, Unpack
 import polars as pl
 
 from isogloss.api.topic_tables import tabulate
+from isogloss.compare.splits import named_parts
 from isogloss.errors import check_choice
 from isogloss.estimate.calendar import PERIODS
-from isogloss.methods import Settings
+from isogloss.methods import Settings, listed
 from isogloss.model_folder import check_replaceable
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.places.atlas import load_atlas
-from isogloss.read import Collection, ReadOptions, Source, check_outputs, read_posts
+from isogloss.posts import Posts
+from isogloss.read import ReadOptions, Source, check_outputs, read_posts
 from isogloss.tasks.topics import TopicFinding, Topics
 from isogloss.tasks.topics.finding import authors_needed, too_few_words
 from isogloss.tasks.topics.keyword_file import Keywords
@@ -73,7 +75,7 @@ def topics(
         staged_folder(save_model) if save_model else nullcontext() as model_folder,
         read_posts(input, extra=finding.columns, **options) as collection,
     ):
-        found = _fit(finding, collection, shared=bool(save_model))
+        found = _fit(finding, collection.posts, collection.timezone, shared=bool(save_model))
         tables = TopicTables(*tabulate(found, collection, period))
         if model_folder:
             save_topics(found.model, model_folder)
@@ -92,6 +94,7 @@ def train_topics(
     setting: Settings = None,
     preset: str | None = None,
     label_column: str | None = None,
+    split_column: str | None = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> dict[str, Any]:
@@ -104,21 +107,28 @@ def train_topics(
         label_column=label_column,
         seed=seed,
     )
-    dates = finding.kind.READS_DATES
+    dates, extra = finding.kind.READS_DATES, [*finding.columns, *listed(split_column)]
     with (
         staged_folder(output) as folder,
-        read_posts(input, extra=finding.columns, dates=dates, **options) as collection,
+        read_posts(input, extra=extra, dates=dates, **options) as collection,
     ):
-        model = _fit(finding, collection, shared=True).model
+        posts = _outside_test(collection.posts, split_column) if split_column else collection.posts
+        model = _fit(finding, posts, collection.timezone, shared=True).model
         save_topics(model, folder)
     names = [topic.name for topic in model.topics]
     return {"method": model.method, "topics": len(names), "names": names}
 
 
-def _fit(finding: TopicFinding, collection: Collection, *, shared: bool) -> Topics:
-    posts = collection.posts
+def _outside_test(posts: Posts, column: str) -> Posts:
+    cells = posts.table.select(column).collect().to_series()
+    tested = cells.filter(named_parts(cells) == "test")
+    kept = posts.table.remove(pl.col(column).is_in(tested.unique().implode()))
+    return Posts(kept, posts.count - len(tested))
+
+
+def _fit(finding: TopicFinding, posts: Posts, timezone: str, *, shared: bool) -> Topics:
     needed = authors_needed(posts.count, shared=shared)
-    found = finding.fit(posts, load_atlas(), collection.timezone, min_authors=needed)
+    found = finding.fit(posts, load_atlas(), timezone, min_authors=needed)
     if found is None:
         raise too_few_words(posts.count, needed)
     return found

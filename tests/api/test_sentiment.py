@@ -81,6 +81,12 @@ def test_the_inputs_own_language_is_believed():
     assert isogloss.sentiment(posts)["sentiment"].to_list() == ["positive", None, "positive"]
 
 
+def test_another_script_tagged_english_is_not_called_neutral():
+    texts = ["今日は最悪だった #covid", "@someone_far Это ужасно", "so happy in 東京", "😡"]
+    table = isogloss.sentiment(pl.DataFrame({"text": texts, "lang": "en"}))
+    assert table["sentiment"].to_list() == [None, None, "positive", "negative"]
+
+
 def test_vader_knows_only_english():
     table = scored("I love it", "It is a table", "I hate it", "أنا سعيد جدا", method="vader")
     assert table["sentiment"].to_list() == ["positive", "neutral", "negative", None]

@@ -32,6 +32,15 @@ def checked_languages(given: Sequence[str] | str | None) -> list[str]:
     return codes.unique(maintain_order=True).to_list()
 
 
+def _not_english(texts: pl.Series, languages: pl.Series) -> NDArray[np.uint32]:
+    """Return the positions of the texts tagged en that are mostly in another script."""
+    tagged = languages.eq_missing("en").arg_true()
+    mixed = tagged.filter(texts.gather(tagged).str.contains(_OTHER_SCRIPT))
+    words = texts.gather(mixed).str.replace_all(r"https?://\S+|[@#]\w+|^RT ", "")
+    other, latin = (words.str.count_matches(script) for script in (_OTHER_SCRIPT, r"\p{Latin}"))
+    return mixed.filter(other > latin).to_numpy()
+
+
 def written_in(codes: list[str], tokens: Tokens, languages: pl.Series) -> NDArray[np.bool_]:
     """A post too short to tell its language counts, unless its script or its function words are
     another language's. A blank one never does."""
@@ -39,6 +48,9 @@ def written_in(codes: list[str], tokens: Tokens, languages: pl.Series) -> NDArra
     if EVERY_LANGUAGE in codes:
         return written
     known = languages.is_in(codes).fill_null(False).to_numpy(writable=True)
+    if "en" in codes:
+        # Apps that ask the author for a language tag every post en until told otherwise.
+        known[_not_english(tokens.texts, languages)] = False
     untold = languages.is_null().to_numpy()
     if untold.any():
         texts = tokens.texts.filter(untold)

@@ -138,3 +138,14 @@ def test_faults_are_named_and_leave_no_folder(job, options, message, tmp_path):
     with pytest.raises(IsoglossError, match=message):
         getattr(isogloss, job)(**arguments)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_class_of_ones_own_does_not_hide_the_usual_dialects_from_the_bundled_model():
+    texts = {
+        "Egyptian": "انا مش عايز اروح دلوقتي خالص يا عم ده ايه ده",
+        "MSA": "أعلنت وزارة الصحة أن عدد الحالات قد ارتفع في هذا الأسبوع",
+        "Sudanese": "يا زول داير شنو",
+    }
+    posts = pl.DataFrame({"text": list(texts.values()), "label": list(texts)})
+    scores = isogloss.evaluate("dialect", posts, method="bundled")
+    assert figure(scores, "recall_Egyptian")["bundled"] == 1

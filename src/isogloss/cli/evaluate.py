@@ -8,6 +8,7 @@ import isogloss
 from isogloss.cli import options
 from isogloss.cli.console import say
 from isogloss.cli.read_options import with_read_options
+from isogloss.cli.sentiment import ModelLanguages
 
 Methods = Annotated[
     list[str] | None,
@@ -65,6 +66,7 @@ def command(
     method: Methods = None,
     setting: options.Setting = None,
     model: options.Model = None,
+    model_languages: ModelLanguages = None,
     preset: options.Preset = None,
     sweep: Sweep = None,
     label_column: options.LabelColumn = None,
@@ -90,6 +92,7 @@ def command(
         method=method,
         setting=setting,
         model=model,
+        model_languages=model_languages,
         preset=preset,
         sweep=sweep,
         label_column=label_column,

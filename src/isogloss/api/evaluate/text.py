@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from isogloss.api.by_task import refuse
-from isogloss.classify.task import TextTask
+from isogloss.classify.task import Scorer, TextTask
 from isogloss.compare.evaluation import SAVED, Evaluation
 from isogloss.compare.splits import Split
 from isogloss.compare.text import compare_classifiers
 from isogloss.compare.text.columns import first_rows, readable_twice
-from isogloss.compare.text.entrants import BUNDLED, Entrants
+from isogloss.compare.text.entrants import BUNDLED, Entrants, task_scorer
 from isogloss.compare.text.labels import LabelReader
 from isogloss.compare.text.reading import read_examples
 from isogloss.compare.text.review import draw_sample, is_sheet, score_sheet
@@ -28,6 +28,7 @@ def evaluate_classifiers(
     method: str | Sequence[str] | None = None,
     setting: Settings = None,
     model: StrPath | None = None,
+    model_languages: Sequence[str] | str | None = None,
     preset: str | None = None,
     sweep: Settings = None,
     label_column: str | None = None,
@@ -48,13 +49,16 @@ def evaluate_classifiers(
         "checkpoint": checkpoint,
     }
     comparing = _given(fitting, label_column=label_column, split=split, split_column=split_column)
+    if task.own_classes:
+        refuse(_given({}, model_languages=model_languages), f"to {task.name}")
     if sample is not None:
         refuse(comparing - {"method"} | _given({}, label_map=label_map), "with --sample")
-        return _sample(input, task, model, method, sample, min_confidence or 0.0, seed, options)
+        name, scorer = _sampled_model(task, model, method, model_languages)
+        return _sample(input, name, scorer, sample, min_confidence or 0.0, seed, options)
     refuse(_given({}, min_confidence=min_confidence), "without --sample")
     reader, encoding = LabelReader(task, label_map), options.get("encoding")
     splitting = Split(split or "author", split_column, seed)
-    entrants = Entrants(task, model=model, seed=seed, **fitting)
+    entrants = Entrants(task, model=model, model_languages=model_languages, seed=seed, **fitting)
     with readable_twice(input) as source:
         if is_sheet(first_rows(source, encoding)):
             refuse(comparing | _given(options, model=model) - {"encoding"}, "to a review sheet")
@@ -63,11 +67,23 @@ def evaluate_classifiers(
     return compare_classifiers(entrants, examples, splitting)
 
 
-def _sample(
-    input: Source,
+def _sampled_model(
     task: TextTask,
     model: StrPath | None,
     method: str | Sequence[str] | None,
+    languages: Sequence[str] | str | None,
+) -> tuple[str, Scorer]:
+    named = method_names(method)
+    if len(named) > 1 or (model and BUNDLED in named):
+        raise IsoglossError("--sample: draws from one model's answers. Name only one.")
+    applied = next((name for name in named if name != BUNDLED), None)
+    return SAVED if model else applied or BUNDLED, task_scorer(task, model, applied, languages)
+
+
+def _sample(
+    input: Source,
+    name: str,
+    scorer: Scorer,
     size: int,
     min_confidence: float,
     seed: int,
@@ -77,11 +93,6 @@ def _sample(
         raise IsoglossError(f"--sample {size}: out of range. Give from 1 to {MAX_SAMPLE:,}.")
     if not 0 <= min_confidence <= 1:
         raise IsoglossError(f"--min-confidence {min_confidence}: out of range. Give from 0 to 1.")
-    named = method_names(method)
-    if len(named) > 1 or (model and BUNDLED in named):
-        raise IsoglossError("--sample: draws from one model's answers. Name only one.")
-    applied = next((name for name in named if name != BUNDLED), None)
-    name, scorer = SAVED if model else applied or BUNDLED, task.scorer(model, method=applied)
     with read_posts(input, dates=False, **options) as collection:
         return draw_sample(collection.posts, name, scorer, size, min_confidence, seed)
 

@@ -99,7 +99,10 @@ def _misfit(name: str, marked: Marked) -> str | None:
             "--label-map, or fit a method to them with --method."
         )
     if not marked.rows.height:
-        return f"{model} knows the language of no test post. Fit a method to them with --method."
+        return (
+            f"{model} knows the language of no test post. Fit a method to them with --method, or "
+            "give a sentiment --model that does, with --model-languages."
+        )
     if marked.rows.height < _MOSTLY * (marked.rows.height + marked.unanswered):
         warn(f"{model} skips {marked.unanswered:,} test posts that are in other languages.")
     return None

@@ -22,7 +22,7 @@ from isogloss.methods import (
     setting_pairs,
 )
 from isogloss.model_folder import SETTINGS
-from isogloss.output import StrPath
+from isogloss.output import StrPath, staged_folder
 
 BUNDLED = "bundled"
 MAX_FITS = 64
@@ -39,6 +39,12 @@ def task_model(
     return TextModel(method, chosen, preset, task.priors, seed)
 
 
+def task_scorer(
+    task: TextTask, model: StrPath | None, method: str | None, languages: Sequence[str] | str | None
+) -> Scorer:
+    return task.scorer(model, method=method, **({"languages": languages} if languages else {}))
+
+
 def checkpoint_folder(folder: StrPath | None, methods: Collection[str]) -> Path | None:
     if folder is None:
         return None
@@ -49,7 +55,13 @@ def checkpoint_folder(folder: StrPath | None, methods: Collection[str]) -> Path 
         )
     if Path(folder).exists() and not Path(folder).is_dir():
         raise IsoglossError(f"--checkpoint {folder}: is a file. Give a folder.")
-    return Path(folder)
+    try:
+        with staged_folder(folder):
+            return Path(folder)
+    except IsoglossError as error:
+        raise IsoglossError(
+            f"--checkpoint {folder}: cannot write in this folder. Choose another."
+        ) from error
 
 
 class Entrants:
@@ -62,6 +74,7 @@ class Entrants:
         method: str | Sequence[str] | None = None,
         setting: Settings = None,
         model: StrPath | None = None,
+        model_languages: Sequence[str] | str | None = None,
         preset: str | None = None,
         sweep: Settings = None,
         checkpoint: StrPath | None = None,
@@ -81,9 +94,9 @@ class Entrants:
         if model and _ENCODER in names and not Path(model, SETTINGS).exists():
             # As in the task's own command, the two together apply a published classifier.
             names.remove(_ENCODER)
-            self.scorers[SAVED] = task.scorer(model, method=_ENCODER)
-        elif model:
-            self.scorers[SAVED] = task.scorer(model)
+            self.scorers[SAVED] = task_scorer(task, model, _ENCODER, model_languages)
+        elif model or model_languages:
+            self.scorers[SAVED] = task_scorer(task, model, None, model_languages)
         if BUNDLED in names:
             self.scorers[BUNDLED] = task.scorer(None)
         self._defaults = {

@@ -12,6 +12,7 @@ from isogloss.methods import Settings, method_names
 
 MAX_CLASSES = 100
 _MOST_SHOWN = 8
+_DASHES = ("-", "--", "–", "—")
 
 
 class LabelReader:
@@ -40,6 +41,9 @@ class LabelReader:
                 f"{_shown(written)}. Check its spelling."
             )
         meant = {cell: self.renamed.get(folded(cell), cell) for cell in written}
+        if "+" not in map(folded, written):
+            # Without a plus beside it, a dash is how people write that there is no label.
+            meant = {cell: label for cell, label in meant.items() if folded(label) not in _DASHES}
         labels = [label for label in meant.values() if not is_blank(folded(label))]
         classes = self._classes(labels, cells.name)
         found = {cell: classes.get(folded(label)) for cell, label in meant.items()}

@@ -8,6 +8,7 @@ import polars as pl
 from isogloss.classify.choosing import likeliest
 from isogloss.classify.model import TextModel
 from isogloss.classify.task import TextTask
+from isogloss.compare.text.spellings import folded, usual_class
 from isogloss.parallel import map_batches
 from isogloss.posts import BATCH_POSTS
 from isogloss.text.tokens import Tokens, tokenize
@@ -25,6 +26,21 @@ def answers(chances: pl.DataFrame) -> pl.DataFrame:
     return pl.select(answer=likeliest(chances), confidence=confidence)
 
 
+def _as_labelled(answered: list[str], classes: list[str]) -> dict[str, str]:
+    """Pair a model's names with the labels that mean the same, as EGY and Egyptian do."""
+
+    def meaning(name: str) -> str:
+        return usual_class(folded(name)) or folded(name)
+
+    shared = set(answered) & set(classes)
+    own = {meaning(name): name for name in answered if name not in shared}
+    pairs = {
+        own[meaning(name)]: name for name in classes if name not in shared and meaning(name) in own
+    }
+    # Egypt alone, among other countries, does not make them a list of dialects.
+    return pairs if shared or 2 * len(pairs) > len(classes) else {}
+
+
 @dataclass(frozen=True)
 class Marked:
     rows: pl.DataFrame  # `author`, `label`, `answer`, `confidence` and `right`, of answered posts
@@ -40,7 +56,9 @@ class Marked:
             return score(tokenize(batch["text"]), batch["lang"])
 
         chances = pl.concat(map_batches(scored, rows.iter_slices(BATCH_POSTS)))
-        if not task.own_classes and len(classes) == 2 and set(classes) < set(chances.columns):
+        if task.own_classes:
+            chances = chances.rename(_as_labelled(chances.columns, classes))
+        elif len(classes) == 2 and set(classes) < set(chances.columns):
             # Whoever labelled could not say the third sentiment, so neither may the model.
             kept = pl.col(classes) + 1e-12
             chances = chances.select(kept / pl.sum_horizontal(kept))

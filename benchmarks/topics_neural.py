@@ -6,7 +6,6 @@ All learn from the same posts, embeddings and number of epochs. The first run em
 later ones find them in the cache. `labels NMI` is on the first 1,000 held-out posts.
 """
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -51,7 +50,6 @@ def entrants(corpus: Corpus, seed: int, embed: SentenceEmbedder) -> dict[str, Fi
 
 
 def main() -> None:
-    os.environ["TQDM_DISABLE"] = "1"
     arguments, runs = argument_parser(__doc__).parse_args(), []
     embed = SentenceEmbedder(DEFAULT_MODEL)
     for name in arguments.corpora:

@@ -7,6 +7,8 @@ the seconds that the fitting alone took.
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stderr
+from io import StringIO
 from typing import NamedTuple
 
 import numpy as np
@@ -92,10 +94,12 @@ def combined_tm(corpus: Corpus, seed: int, embed: Callable, epochs: int) -> Fitt
         num_data_loader_workers=0,
     )
     start = time.perf_counter()
-    model.fit(train, do_train_predictions=False)
+    with redirect_stderr(StringIO()):
+        model.fit(train, do_train_predictions=False)
 
     def topic_of(posts: Documents) -> np.ndarray:
-        return model.get_doc_topic_distribution(dataset(posts)).argmax(axis=1)
+        with redirect_stderr(StringIO()):
+            return model.get_doc_topic_distribution(dataset(posts)).argmax(axis=1)
 
     return Fitted(model.get_topic_word_matrix(), topic_of, time.perf_counter() - start)
 

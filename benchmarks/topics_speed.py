@@ -7,8 +7,6 @@ the cores, and is timed for sampling alone; SNTM's time includes reading the cac
 its topics.
 """
 
-import os
-
 from topics_data import argument_parser, load, print_table
 from topics_neural import POSTS, capped, sntm
 from topics_peers import LDA_ITERATIONS, combined_tm, ours, sklearn_nmf, tomotopy_lda
@@ -20,7 +18,6 @@ EPOCHS = 5
 
 
 def main() -> None:
-    os.environ["TQDM_DISABLE"] = "1"
     arguments, runs = argument_parser(__doc__).parse_args(), []
     embed = SentenceEmbedder(DEFAULT_MODEL)
     for name in arguments.corpora:

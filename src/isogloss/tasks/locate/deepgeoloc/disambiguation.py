@@ -4,11 +4,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from isogloss.classify.networks.fitting import weights_of
 from isogloss.nn.batches import Examples, cut
 from isogloss.nn.device import to_array, to_tensor
 from isogloss.nn.training import Schedule, train
 from isogloss.tasks.locate.deepgeoloc.keeping import kept_file, kept_weights
-from isogloss.tasks.locate.deepgeoloc.network import Network, Tuning
+from isogloss.tasks.locate.deepgeoloc.network import Network
 from isogloss.tasks.locate.deepgeoloc.recipe import Recipe
 from isogloss.tasks.locate.deepgeoloc.senses import MAX_WORDS, SenseCorpus
 from isogloss.tasks.locate.deepgeoloc.stages import Inputs
@@ -16,6 +17,7 @@ from isogloss.tasks.locate.wording import Numbers, spans
 
 _BATCH = 128
 _RATE = 0.01
+_READER_SHARE = 0.1  # of that rate; faster, the BiLSTM drops what senses do not need, such as names
 
 
 class Disambiguation:
@@ -41,7 +43,10 @@ class Disambiguation:
             n: column[spans(self._firsts[sentences], counts)] for n, column in self._tags.items()
         }
         words, lengths = self.inputs.texts.padded(sentences, MAX_WORDS)
-        states = self.network.disambiguated(self.inputs, words, lengths).flatten(0, 1)
+        # Only regions tune the word vectors. Senses would shake the rare ones that tell places.
+        with torch.no_grad():
+            vectors = self.network.tuning(self.inputs, words)
+        states = self.network.disambiguated(vectors, lengths).flatten(0, 1)
         at = np.repeat(np.arange(len(sentences)), counts) * words.shape[1] + tags["step"]
         states = self.network.layers.dropout(states.index_select(0, to_tensor(at)).float())
         tag, option = np.nonzero(np.arange(tags["options"].max()) < tags["options"][:, None])
@@ -61,17 +66,15 @@ class Disambiguation:
         return self.loss(self.lessons[first : first + size])
 
     def pretrain(self, recipe: Recipe, seed: int) -> None:
-        """The word vectors stay fixed meanwhile, so that they remain those of the posts."""
         layers = self.network.layers
         assert layers.first
         learners = nn.ModuleList([layers.first, self.senses, layers.dropout])
+        shares = [(layers.first, _READER_SHARE), (self.senses, 1.0)]
         schedule = Schedule(
             _RATE, recipe.sense_epochs, _BATCH, mixed_precision=recipe.mixed_precision, warmup=0.1
         )
 
         def learn() -> None:
-            tuning = self.network.tuning
-            self.network.tuning = Tuning(0, 0)
             train(
                 learners,
                 self.loss,
@@ -81,11 +84,18 @@ class Disambiguation:
                 seed=seed,
                 lengths=self._sizes,
                 description="Learning senses",
+                rate_shares=shares,
             )
-            self.network.tuning = tuning
 
         given = (to_array(self.inputs.vectors), self.corpus.sentences.words, self.corpus.marks)
-        how = (learners, schedule, recipe.dropout, recipe.spread, recipe.max_words, seed)
+        how = (
+            *weights_of(learners).values(),
+            schedule,
+            recipe.dropout,
+            recipe.spread,
+            recipe.max_words,
+            seed,
+        )
         kept_weights(kept_file(recipe.checkpoint, "senses", *given, *how), learners, learn)
 
     @torch.no_grad()

@@ -25,6 +25,7 @@ from isogloss.text.tokens import tokenize
 
 MAX_ROWS = 100_000  # of words, of n-grams, and of words from a file
 _BUCKETS_PER_WORD, _MAX_BUCKETS = 16, 2_000_000
+_ENOUGH_WORDS, _MOST_EPOCHS = 8_000_000, 5
 _AUTHORS_AT_ONCE = 10_000
 _NO_GRAMS = np.empty(0, np.int64)
 
@@ -70,20 +71,21 @@ def subwords_for(lexicon: pl.DataFrame, recipe: Recipe) -> Subwords | None:
 def skip_gram(known: Wording, subwords: Subwords | None, recipe: Recipe, seed: int) -> Learned:
     corpus, spellings = Sequences(known.words, known.offsets), known.lexicon["spelling"].to_list()
     with stage("Learning word vectors"):
-        return learn_vectors(corpus, spellings, subwords, **_how(recipe), seed=seed)
+        return learn_vectors(corpus, spellings, subwords, **_how(known, recipe), seed=seed)
 
 
 def vectors_file(known: Wording, recipe: Recipe, *more: Any) -> Path | None:
     corpus = (known.words, known.offsets, known.lexicon["spelling"].to_list())
-    return kept_file(recipe.checkpoint, "vectors", *corpus, _how(recipe), *more)
+    return kept_file(recipe.checkpoint, "vectors", *corpus, _how(known, recipe), *more)
 
 
-def _how(recipe: Recipe) -> dict[str, Any]:
+def _how(known: Wording, recipe: Recipe) -> dict[str, Any]:
+    enough = int(np.clip(round(_ENOUGH_WORDS / len(known.words)), 1, _MOST_EPOCHS))
     return {
         "skip_gram": recipe.context == "skip-gram",
         "dimensions": recipe.dimensions,
         "window": recipe.window,
-        "epochs": recipe.embedding_epochs,
+        "epochs": recipe.embedding_epochs or enough,
     }
 
 

@@ -88,7 +88,8 @@ class Model:
         if corpus:
             inputs = self.stages.inputs(corpus.sentences)
             senses = Disambiguation(self.network, corpus, inputs, recipe.width)
-            senses.pretrain(recipe, seed)
+            if recipe.sense_epochs:
+                senses.pretrain(recipe, seed)
         lessons = Lessons.of(reading, classes, taught, held)
         posts = len(groundwork.wording.texts_of(taught)[0])
         schedule = schedule_for(recipe, len(lessons.examples), posts)

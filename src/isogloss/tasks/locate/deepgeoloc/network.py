@@ -12,6 +12,9 @@ from isogloss.nn.sparse import SparseMatrix
 from isogloss.tasks.locate.deepgeoloc.recipe import Recipe
 from isogloss.tasks.locate.deepgeoloc.stages import Inputs, Stages
 
+_GAIN = 1.5  # makes up for what the gates hold back
+_GATE_BIASES = (2.0, -2.0, 0.0, 2.0)  # input, forget, cell and output
+
 
 class Tuning(nn.Module):
     """What training adds to the rows of words and n-grams."""
@@ -46,9 +49,27 @@ class Layers(nn.Module):
         width = 2 * recipe.width if recipe.attention else width
         self.attention = AttentionPooling(width, projected=True) if recipe.attention else None
         self.output = nn.Linear(width, regions)
-        for reader in (self.first, self.second):
-            for weight in reader.parameters() if reader and recipe.spread else ():
-                nn.init.uniform_(weight, -recipe.spread, recipe.spread)
+        for reader in filter(None, (self.first, self.second)):
+            _start(reader, recipe.spread)
+
+
+@torch.no_grad()
+def _start(reader: BiLstm, spread: float) -> None:
+    """Without a `spread`, start by passing each word on and remembering little. A place is mostly
+    told by one word, which two BiLSTMs of random weights blur beyond what a few epochs mend."""
+    if spread:
+        for weight in reader.parameters():
+            nn.init.uniform_(weight, -spread, spread)
+        return
+    directions = (reader.forwards.cells, reader.backwards.cells)
+    shape = (2 * directions[0].hidden_size, directions[0].input_size)
+    passing = nn.init.orthogonal_(torch.empty(shape), _GAIN)
+    for cells, own in zip(directions, passing.chunk(2), strict=True):
+        inputs, recurrent, bias, other_bias = cells.parameters()
+        inputs.chunk(4)[2].copy_(own)
+        recurrent.mul_(0.3)
+        bias.copy_(torch.tensor(_GATE_BIASES).repeat_interleave(len(own)))
+        other_bias.zero_()
 
 
 class Network(nn.Module):
@@ -60,16 +81,15 @@ class Network(nn.Module):
         self.layers = Layers(width, stages.senses is not None, regions, recipe)
         self.piece = recipe.max_words
 
-    def disambiguated(self, inputs: Inputs, words: Tensor, lengths: Tensor) -> Tensor:
+    def disambiguated(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         """Return H1, or the vectors if there is no sense stage; shape (texts, steps, width)."""
-        vectors: Tensor = self.layers.dropout(self.tuning(inputs, words))
-        return self._read(self.layers.first, vectors, lengths)
+        return self._read(self.layers.first, self.layers.dropout(vectors), lengths)
 
     def forward(self, inputs: Inputs, texts: Examples, max_words: int) -> tuple[Tensor, Tensor]:
         """Return what the output layer sees, (texts, width), and the words' weights in it,
         (texts, steps)."""
         words, lengths = inputs.texts.padded(texts, max_words)
-        layers, states = self.layers, self.disambiguated(inputs, words, lengths)
+        layers, states = self.layers, self.disambiguated(self.tuning(inputs, words), lengths)
         if layers.attention:
             states = self._read(layers.second, states, lengths)
             weights = layers.attention.weights(states, lengths).float()

@@ -11,7 +11,16 @@ CONTEXTS = ("skip-gram", "cbow")
 OFF = "off"
 
 _CHOICES = {"context": CONTEXTS, "authors": ("vote", "joined"), "optimiser": ("adam", "sgd")}
-_MAY_BE_ZERO = ("buckets", "tuning", "spread", "dropout", "epochs", "batch_size")
+_MAY_BE_ZERO = (
+    "embedding_epochs",
+    "sense_epochs",
+    "buckets",
+    "tuning",
+    "spread",
+    "dropout",
+    "epochs",
+    "batch_size",
+)
 _MOST = {
     **dict.fromkeys(("dimensions", "sense_dimensions", "character_width", "width"), 2000),
     "dropout": 0.95,
@@ -24,6 +33,7 @@ _MOST = {
 class Recipe:
     PAPER: ClassVar[dict[str, Any]] = {
         "dimensions": 300,
+        "embedding_epochs": 5,
         "longest": 3,
         "buckets": 2_000_000,
         "min_authors": 5,
@@ -46,7 +56,7 @@ class Recipe:
     context: str = "skip-gram"
     dimensions: int = 64
     window: int = 7
-    embedding_epochs: int = 5
+    embedding_epochs: int = 0  # 0 takes five, or fewer for a large collection
     min_authors: int = 3  # of a word or an n-gram
     hashtags: bool = True
     shortest: int = 3  # FastText's n-grams
@@ -69,9 +79,9 @@ class Recipe:
     max_words: int = 64  # of a post; joined posts are read in pieces of this length
     dropout: float = 0.3
     spread: float = 0.0  # the LSTMs start uniform within this; 0 keeps torch's start
-    tuning: float = 1.0  # the word vectors' share of the learning rate; 0 leaves them fixed
+    tuning: float = 4.0  # the word vectors' share of the learning rate; 0 leaves them fixed
     optimiser: str = "adam"
-    learning_rate: float = 0.004
+    learning_rate: float = 0.003
     batch_size: int = 0  # posts; 0 chooses by their number
     epochs: int = 0  # 0 takes three, or as many as make `steps`
     steps: int = 200

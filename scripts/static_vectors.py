@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from isogloss.classify.lexicon import Lexicon
-from isogloss.classify.linear import SHARED_BY
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.text.tokens import NUMBER, PUNCTUATION, Tokens, tokenize
 from isogloss.text.word_index import WordIndex
 
@@ -36,7 +36,7 @@ def vocabulary(tokens: Tokens, authors: NDArray[np.int64]) -> pl.DataFrame:
     uses = pl.DataFrame({"hash": tokens.hashes, "author": authors[tokens.rows]}).with_row_index()
     worded = (tokens.kinds <= PUNCTUATION) & (tokens.kinds != NUMBER)
     shared = uses.filter(worded).group_by("hash").agg(pl.min("index"), pl.n_unique("author"))
-    shared = shared.filter(pl.col("author") >= SHARED_BY).sort("index")
+    shared = shared.filter(pl.col("author") >= MIN_AUTHORS).sort("index")
     written = tokens.spellings(shared["index"].to_numpy()).str.to_lowercase()
     both = pl.concat([table, shared.select("hash", spelling=written.str.replace_all("’", "'"))])
     return both.unique("hash", keep="first", maintain_order=True)

@@ -9,8 +9,8 @@ import torch
 from numpy.typing import NDArray
 
 from isogloss.places.network import Network
+from isogloss.privacy import MIN_AUTHORS
 
-MIN_AUTHORS = 10
 BATCH_GROUPS = 512
 
 

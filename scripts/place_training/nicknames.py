@@ -9,7 +9,7 @@ from isogloss.places.distance import distance_km
 from isogloss.places.gazetteer import Gazetteer, Source, all_names
 from isogloss.places.points import resolve_points
 from isogloss.places.words import COMMA, list_spans, split_words
-from place_training.fit import MIN_AUTHORS
+from isogloss.privacy import MIN_AUTHORS
 from place_training.geotags import NEAR_KM
 from place_training.tables import as_frame
 

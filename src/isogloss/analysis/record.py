@@ -8,7 +8,7 @@ import polars as pl
 from isogloss.analysis.plan import Plan
 from isogloss.analysis.survey import Survey
 from isogloss.estimate.calendar import Calendar
-from isogloss.estimate.withholding import MIN_AUTHORS
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.read import Collection
 from isogloss.tasks.locate import UNTRAINED
 from isogloss.tasks.locate.whereabouts import UNKNOWN

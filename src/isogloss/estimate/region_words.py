@@ -7,9 +7,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from isogloss.estimate.withholding import MIN_AUTHORS, too_few
+from isogloss.estimate.withholding import too_few
 from isogloss.places.atlas import Atlas
 from isogloss.posts import Posts
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.sparse import from_entries
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate.roster import Roster

@@ -12,8 +12,9 @@ from isogloss.estimate.measures import ENDS, NUMBERS, Measuring
 from isogloss.estimate.rows import ALL, WITHHELD, as_rows, empty_periods
 from isogloss.estimate.sums import Mask, add_up, with_everyone
 from isogloss.estimate.tally import MOODS
-from isogloss.estimate.withholding import MIN_AUTHORS, too_few, withheld_cells
+from isogloss.estimate.withholding import too_few, withheld_cells
 from isogloss.places.atlas import Atlas
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.whereabouts import UNKNOWN, Whereabouts
 

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from isogloss.estimate.subtraction import cheapest_box, recoverable
 from isogloss.estimate.sums import Cube, Mask
+from isogloss.privacy import MIN_AUTHORS
 
-MIN_AUTHORS = 10
 _SOMEBODY = 0.5  # in squared probabilities; below this, a cell holds only slivers of many authors
 
 

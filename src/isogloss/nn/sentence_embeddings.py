@@ -15,6 +15,7 @@ from transformers.utils import logging
 
 from isogloss.errors import IsoglossError
 from isogloss.nn.device import best_device, precision
+from isogloss.nn.model_source import local_folder
 from isogloss.output import staged_file
 from isogloss.progress import track
 from isogloss.stats.splits import draws
@@ -35,24 +36,16 @@ class SentenceEmbedder:
 
     def load(self) -> Any:
         if self._model is None:
-            folder = Path(self.name or DEFAULT_MODEL).expanduser()
-            # A hub name is OWNER/NAME. Anything else, or anything in a folder here, is a path.
-            is_path = (
-                len(folder.parts) != 2 or self.name[:1] in tuple("./~") or folder.parent.is_dir()
-            )
-            if is_path and not folder.is_dir():
-                raise IsoglossError(
-                    f"embeddings={self.name}: no such folder. Check the path, or give a hub "
-                    f"model's full name, such as {DEFAULT_MODEL}."
-                )
-            if is_path:
+            name = self.name or DEFAULT_MODEL
+            folder = local_folder(name, f"embeddings={name}", DEFAULT_MODEL)
+            if folder:
                 self.name = str(folder.resolve())
             logging.disable_progress_bar()  # type: ignore[no-untyped-call]
             try:
                 self._model = SentenceTransformer(
                     self.name or DEFAULT_MODEL,
                     device=best_device().type,
-                    local_files_only=is_path or not self.name,
+                    local_files_only=bool(folder) or not self.name,
                 )
             except (OSError, ValueError) as error:
                 raise IsoglossError(self._refusal(error)) from error

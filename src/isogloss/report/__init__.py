@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from isogloss.estimate.capitals import REACH_KM
 from isogloss.estimate.results import Results
-from isogloss.estimate.withholding import MIN_AUTHORS
 from isogloss.places.atlas import Atlas
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.report.claims import percent, ranged
 from isogloss.report.findings import findings
 from isogloss.report.geojson import regions_geojson

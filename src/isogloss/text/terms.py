@@ -5,9 +5,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.text.tokens import MENTION, Tokens
-
-MIN_AUTHORS = 10
 
 _ANY_HANDLE = np.uint64(MENTION)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)

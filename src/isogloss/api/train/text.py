@@ -16,9 +16,9 @@ from isogloss.errors import IsoglossError
 from isogloss.methods import Settings
 from isogloss.model_folder import ARRAYS, CARD, SETTINGS, check_replaceable
 from isogloss.output import StrPath, staged_folder
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.progress import stage
 from isogloss.read import ReadOptions, Source, check_outputs
-from isogloss.text.terms import MIN_AUTHORS
 from isogloss.text.tokens import tokenize
 
 _CHECKED_POSTS = 1000

@@ -12,10 +12,10 @@ from isogloss.classify.linear.bags import look_up, shared_features, times
 from isogloss.classify.linear.blend import Experts, learn_trust
 from isogloss.classify.linear.grams import FAMILY_SHIFT, Grams, hash_grams
 from isogloss.errors import IsoglossError
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.text.tokens import WORD, Tokens
 from isogloss.text.word_index import WordIndex
 
-SHARED_BY = 10  # authors, for a feature to be saved
 _LONGEST = 10
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 2_000
@@ -32,7 +32,7 @@ class LinearClassifier:
         penalty: float = 1.0,
         lexicon: bool = False,
         words_only: bool = False,
-        min_authors: int = SHARED_BY,
+        min_authors: int = MIN_AUTHORS,
     ) -> None:
         """`shortest` and `longest` bound the character n-grams; there are none if `longest` is 0.
         `lexicon` adds valences and negation. `words_only` drops hashtags, emoji and the like."""
@@ -104,10 +104,10 @@ class LinearClassifier:
         return hash_grams(tokens, kept, negated, *self.lengths), np.hstack([lexical, constant])
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
-        if self.min_authors < SHARED_BY:
+        if self.min_authors < MIN_AUTHORS:
             raise IsoglossError(
                 f"--setting min_authors={self.min_authors}: rare words may identify their authors, "
-                f"so this model cannot be saved. Give {SHARED_BY} or more, or use it with evaluate."
+                f"so this model cannot be saved. Give {MIN_AUTHORS} or more, or only evaluate it."
             )
         return {}, {
             "features": self.features.hashes,

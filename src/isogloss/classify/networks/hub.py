@@ -1,12 +1,10 @@
 """A Hugging Face sequence classifier with its tokeniser: opening it, feeding it and saving it."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -24,8 +22,8 @@ from isogloss.classify.networks.fitting import Logits, load_weights, score_rows,
 from isogloss.errors import IsoglossError
 from isogloss.nn.batches import Examples
 from isogloss.nn.device import best_device, has_fast_bfloat16, to_tensor
+from isogloss.nn.model_source import local_folder
 
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _SCORING_BATCH = 64
 
 
@@ -109,18 +107,10 @@ class HubModel:
 
 
 def _source(name: str, option: str) -> str:
-    """Only OWNER/NAME goes to the hub. If OWNER is a folder here, it is a mistyped path."""
-    folder = Path(name).expanduser()
-    if (folder / "config.json").is_file():
-        return str(folder)
-    if folder.exists():
+    folder = local_folder(name, option, "FacebookAI/roberta-base")
+    if folder and not (folder / "config.json").is_file():
         raise IsoglossError(f"{option}: no config.json here. Give a Hugging Face model's folder.")
-    if not _HUB_NAME.fullmatch(name) or folder.parent.exists():
-        raise IsoglossError(
-            f"{option}: no such folder. Give a model's folder, or its full name on the hub, "
-            "such as FacebookAI/roberta-base."
-        )
-    return name
+    return str(folder or name)
 
 
 def _masked(texts: pl.Series) -> pl.Series:

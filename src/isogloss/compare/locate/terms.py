@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from isogloss.posts import Posts
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.sparse import from_entries, row_shares
 from isogloss.tasks.locate.located import Located
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS
 from isogloss.tasks.locate.roster import Roster
 from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
 from isogloss.text.batches import map_tokens
@@ -34,7 +34,7 @@ class Terms:
             return uses.drop("at"), spelled
 
         used, spelled = zip(*map_tokens(count, posts, [], "Spelling words"), strict=True)
-        uses = pl.concat(used).unique().filter(pl.len().over("hash") >= MIN_SHARED_AUTHORS)
+        uses = pl.concat(used).unique().filter(pl.len().over("hash") >= MIN_AUTHORS)
         words = (
             pl.concat(spelled)
             .join(uses, on="hash", how="semi")
@@ -76,7 +76,7 @@ class Terms:
             table.filter(
                 pl.Series(local.data >= _MIN_LOCAL_AUTHORS),
                 pl.col("score") >= _MIN_SCORE,
-                pl.col("residents") >= MIN_SHARED_AUTHORS,
+                pl.col("residents") >= MIN_AUTHORS,
                 ~pl.col("region").is_in([UNKNOWN, ELSEWHERE]),
             )
             .with_columns(pl.col("score").cast(pl.Float64).round(1))

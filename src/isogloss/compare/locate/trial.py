@@ -18,7 +18,7 @@ from isogloss.tasks.locate.located import Located
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.text.ngrams import Ngrams
 
-MIN_AUTHORS = 5  # on each side of the split
+_FEWEST = 5  # authors on each side of the split
 _SUSPICIOUS_PROFILES = 30  # so many that all agree with the labels were probably their source
 
 
@@ -70,10 +70,10 @@ class Trial:
 
     def _check_sizes(self) -> None:
         tested = self.truth["author"].n_unique()
-        if min(tested, len(self.teachers)) < MIN_AUTHORS:
+        if min(tested, len(self.teachers)) < _FEWEST:
             raise IsoglossError(
                 f"{len(self.teachers):,} authors with a known home are left to learn from and "
-                f"{tested:,} to test on; each side needs {MIN_AUTHORS}. Give more geotags or clear "
+                f"{tested:,} to test on; each side needs {_FEWEST}. Give more geotags or clear "
                 "profiles, --labels or --label-column, or split another way."
             )
 

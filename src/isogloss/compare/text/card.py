@@ -12,7 +12,7 @@ from isogloss.compare.text.examples import Examples
 from isogloss.compare.text.marking import Marked, chances_of
 from isogloss.compare.text.metrics import metrics
 from isogloss.errors import warn
-from isogloss.text.terms import MIN_AUTHORS
+from isogloss.privacy import MIN_AUTHORS
 
 _CARD = """# A {task} model trained with isogloss
 

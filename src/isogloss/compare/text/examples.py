@@ -13,7 +13,7 @@ from isogloss.compare.text import parts
 from isogloss.compare.text.labels import LabelReader
 from isogloss.errors import IsoglossError, warn
 from isogloss.posts import Posts
-from isogloss.text.terms import MIN_AUTHORS
+from isogloss.privacy import MIN_AUTHORS
 
 MIN_POSTS = 20
 _LANGUAGE_SHARE = 0.02  # below this, a language is more likely a slip in identifying it

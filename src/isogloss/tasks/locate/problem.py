@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from isogloss.errors import warn
 from isogloss.places.atlas import Atlas
 from isogloss.places.settle import settle
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.sparse import row_shares
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate.cell_plan import name_outside, plan_cells
@@ -18,7 +19,6 @@ from isogloss.tasks.locate.homes import as_points, first_homes, profile_homes
 
 Rows = NDArray[np.int64]
 
-MIN_SHARED_AUTHORS = 10
 _PEOPLE_FOR_ALL = 4_000_000  # a city so large may be the home of a whole collection
 _FEW_MENTIONS = 30
 _ROWS_PER_AUTHOR = 20  # in a sample of posts
@@ -53,7 +53,7 @@ class Problem:
         countries = evidence.tags.filter(level="country").with_columns(weight=1.0)
         proposed = pl.concat([evidence.profiles, countries], how="diagonal_relaxed")
         self.cells = cells = plan_cells(
-            everyone, proposed, evidence.places, atlas, MIN_SHARED_AUTHORS * shareable
+            everyone, proposed, evidence.places, atlas, MIN_AUTHORS * shareable
         )
 
         self.homes = cells.spread(points, len(evidence))  # (rows, cells); empty without a label
@@ -126,7 +126,7 @@ class Problem:
     @cached_property
     def shareable_cells(self) -> Rows:
         """The cells with enough labelled authors for a saved model to name them."""
-        return np.flatnonzero(self.cells.table["labels"].to_numpy() >= MIN_SHARED_AUTHORS - 1e-3)
+        return np.flatnonzero(self.cells.table["labels"].to_numpy() >= MIN_AUTHORS - 1e-3)
 
 
 def _without_subjects(mentions: pl.DataFrame, atlas: Atlas, rows: int) -> pl.DataFrame:

@@ -9,9 +9,10 @@ from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.places.points import resolve_points
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.tasks.locate.cell_plan import is_outside, name_outside
 from isogloss.tasks.locate.located import Located
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem
+from isogloss.tasks.locate.problem import Problem
 
 _CARD = """# A locator trained with isogloss
 
@@ -31,7 +32,7 @@ def check_savable(problem: Problem, least_labels: int) -> None:
     if problem.labelled_authors < least_labels or not len(problem.shareable_cells):
         raise IsoglossError(
             f"{problem.labelled_authors} authors with posts have a geotag, a clear profile or "
-            f"a label. A model needs {least_labels}, with {MIN_SHARED_AUTHORS} in one region. "
+            f"a label. A model needs {least_labels}, with {MIN_AUTHORS} in one region. "
             "Add some with --labels."
         )
 
@@ -65,7 +66,7 @@ def save_locator(located: Located, folder: StrPath) -> dict[str, Any]:
         unit=problem.evidence.unit,
         regions=places["region"].n_unique(),
         accuracy=accuracy,
-        least=MIN_SHARED_AUTHORS,
+        least=MIN_AUTHORS,
     )
     saved.save(folder, card)
     return summary

@@ -13,6 +13,7 @@ from isogloss.methods import Settings, checked_settings, default_settings, load_
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.posts import Posts
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.splits import check_seed
 from isogloss.tasks.topics.keyword_file import Keywords, read_keywords
 from isogloss.tasks.topics.keywords import KeywordLayer
@@ -29,7 +30,6 @@ from isogloss.tasks.topics.word_choice import WordChoice
 from isogloss.text.tokens import tokenize
 
 MAX_TOPICS = 200
-MIN_AUTHORS = 10
 _SMALL_COLLECTION = 2000  # posts
 
 

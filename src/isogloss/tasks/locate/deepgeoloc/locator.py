@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.softmax import softmax
 from isogloss.stats.sparse import from_entries, row_shares
 from isogloss.tasks.locate.cells import Floats
@@ -20,7 +21,7 @@ from isogloss.tasks.locate.deepgeoloc.vote import Vote
 from isogloss.tasks.locate.locator import Beliefs, Support
 from isogloss.tasks.locate.paper.nodes import Nodes
 from isogloss.tasks.locate.paper.telling_words import telling_words
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem, Rows
+from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.text_locator import TextLocator, home_regions, region_cells
 from isogloss.tasks.locate.wording import Numbers, Wording
 
@@ -61,7 +62,7 @@ class DeepGeolocLocator(Recipe, TextLocator):
         taught = taught[~hidden[taught] & (classes[taught] >= 0)]
         self._check_teachers(taught)
 
-        least = max(self.min_authors, MIN_SHARED_AUTHORS * self.shareable)
+        least = max(self.min_authors, MIN_AUTHORS * self.shareable)
         self.groundwork = groundwork or Groundwork.of(wording, self, least, self.seed)
         vote = Vote(prior, prior)
         self.model = model = Model.untrained(self, self.groundwork.stages, regions, vote, self.seed)
@@ -80,10 +81,10 @@ class DeepGeolocLocator(Recipe, TextLocator):
         problem, homes = self.problem, home_regions(self.problem)
         names = problem.cells.regions["region"]
         residents = np.bincount(homes[taught], problem.weights[taught], len(names))
-        kept = np.flatnonzero(residents > (MIN_SHARED_AUTHORS - 1e-3) * self.shareable)
+        kept = np.flatnonzero(residents > (MIN_AUTHORS - 1e-3) * self.shareable)
         if self.shareable and not len(kept):
             raise IsoglossError(
-                f"--method {self.name}: no region has {MIN_SHARED_AUTHORS} labelled authors to "
+                f"--method {self.name}: no region has {MIN_AUTHORS} labelled authors to "
                 "learn from, so a saved model could name none. Give more labels."
             )
         numbers = np.full(len(names) + 1, -1)

@@ -15,13 +15,13 @@ from isogloss.model_folder import ModelFolder
 from isogloss.nn.device import to_tensor
 from isogloss.nn.vocabulary import Sequences
 from isogloss.output import staged_file
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.deepgeoloc.embedding import Embedding
 from isogloss.tasks.locate.deepgeoloc.embedding_training import learn_embedding
 from isogloss.tasks.locate.deepgeoloc.keeping import Arrays, prefixed
 from isogloss.tasks.locate.deepgeoloc.recipe import Recipe
 from isogloss.tasks.locate.deepgeoloc.senses import SenseCorpus
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS
 from isogloss.tasks.locate.wording import Wording, holders
 
 
@@ -93,7 +93,7 @@ class Stages:
 
 def _exported(wording: Wording, recipe: Recipe, least: int) -> pl.DataFrame:
     """The words that may be handed on, commonest first."""
-    least = max(least, MIN_SHARED_AUTHORS)
+    least = max(least, MIN_AUTHORS)
     counted = wording.lexicon.with_columns(authors=holders(wording.users))
     shared = counted.filter(pl.col("authors") >= least)
     if shared.is_empty():

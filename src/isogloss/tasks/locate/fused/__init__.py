@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from isogloss.model_folder import ModelFolder
 from isogloss.parallel import map_batches
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.progress import track
 from isogloss.stats.sparse import scale_rows, without_small
 from isogloss.tasks.locate.fused.fold import Fold, Weighing
 from isogloss.tasks.locate.fused.ranker import Ranker
 from isogloss.tasks.locate.fused.weighing import learn_weighing
 from isogloss.tasks.locate.locator import SIGNALS, Beliefs
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem, Rows
+from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Fixed, Signal, Training
 from isogloss.tasks.locate.signals.clues import Background
 from isogloss.tasks.locate.signals.dialect import DialectCountries
@@ -74,7 +75,7 @@ class FusedLocator:
 
     def _new_signals(self) -> dict[str, Signal]:
         problem, cells = self._problem, self._problem.cells
-        least = MIN_SHARED_AUTHORS if self.shareable else 1
+        least = MIN_AUTHORS if self.shareable else 1
         labelled = np.flatnonzero(cells.table["labels"].to_numpy() > 0)
         signals = self._live_signals(
             self.signals if problem.evidence.mentions.nnz else {"places"} & {*self.signals}

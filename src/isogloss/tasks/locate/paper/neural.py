@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from isogloss.errors import IsoglossError, check_choice
 from isogloss.nn.device import seeded, to_array, to_tensor
 from isogloss.nn.training import Loss, Schedule, train
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.softmax import softmax
 from isogloss.stats.sparse import times_dense
 from isogloss.tasks.locate.cells import Floats
@@ -26,7 +27,7 @@ from isogloss.tasks.locate.paper.nodes import Nodes
 from isogloss.tasks.locate.paper.partitions import PARTITIONS
 from isogloss.tasks.locate.paper.telling_words import telling_words
 from isogloss.tasks.locate.paper.tfidf import Tfidf
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem, Rows
+from isogloss.tasks.locate.problem import Problem, Rows
 
 MIN_EXAMPLES = 5  # labelled people with evidence, beyond those held out
 _BATCH_SIZE = 300
@@ -86,7 +87,7 @@ class NeuralLocator(PaperLocator):
                 f"{' or '.join(self.views)} evidence to learn from. Give more with --labels, or "
                 "use --method fused."
             )
-        smallest = MIN_SHARED_AUTHORS if self.shareable else 1
+        smallest = MIN_AUTHORS if self.shareable else 1
         bucket = self.bucket or usual_bucket(
             nodes.training["author"].n_unique(), examples["author"].n_unique()
         )
@@ -109,7 +110,7 @@ class NeuralLocator(PaperLocator):
         authors = len(np.unique(evidence.owners[rows]))
         # A rare word is worth more when its users are labelled.
         least = self.min_authors or int(np.clip(authors // 100, 2, 20 if everyone else 4))
-        least = max(least, MIN_SHARED_AUTHORS) if self.shareable else least
+        least = max(least, MIN_AUTHORS) if self.shareable else least
         return Tfidf.fit(evidence, rows if "text" in self.views else rows[:0], least)
 
     def _attach(self, nodes: Nodes) -> None:

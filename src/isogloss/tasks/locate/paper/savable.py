@@ -12,12 +12,13 @@ from torch import nn
 from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
 from isogloss.nn.device import best_device, seeded, to_array, to_tensor
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.sparse import from_entries, row_shares
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.paper.neural import NeuralLocator
 from isogloss.tasks.locate.paper.nodes import Nodes
 from isogloss.tasks.locate.paper.tfidf import Tfidf
-from isogloss.tasks.locate.problem import MIN_SHARED_AUTHORS, Problem
+from isogloss.tasks.locate.problem import Problem
 
 _WEIGHTS = "network."
 _NOT_SAVED = ("signals", "seed", "shareable", "checkpoint")
@@ -50,7 +51,7 @@ class SavableLocator(NeuralLocator):
         cells, named = self.problem.cells, self.problem.shareable_cells
         if not len(named):
             raise IsoglossError(
-                f"--method {self.name}: no place has {MIN_SHARED_AUTHORS} labelled authors, so a "
+                f"--method {self.name}: no place has {MIN_AUTHORS} labelled authors, so a "
                 "saved model could name none. Give more labels."
             )
         nearest = named[cells.distances[:, named].argmin(axis=1)]

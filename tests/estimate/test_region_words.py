@@ -11,7 +11,11 @@ from isogloss.tasks.locate.roster import Roster
 from isogloss.tasks.locate.whereabouts import Whereabouts
 
 REGIONS = ["US-TX", "US-NY", "unknown"]
-FILLER = [f"{start}{end}" for start in ("bal", "cor", "dun", "fim", "gop") for end in "abcdefghijklmnopqrst"]
+FILLER = [
+    f"{start}{end}"
+    for start in ("bal", "cor", "dun", "fim", "gop")
+    for end in "abcdefghijklmnopqrst"
+]
 TEXAN, NEW_YORKER = [1, 0, 0], [0, 1, 0]
 
 

@@ -86,6 +86,6 @@ class Fold:
             )
         }
         for name, found in clues.items():
-            telling = [c.telling(cells) for c in found if isinstance(c, Votes) and c.telling]
-            support[name] = Support(strength(self._guess(found, len(cells))), *telling)
+            telling = (c.telling(cells) for c in found if isinstance(c, Votes) and c.telling)
+            support[name] = Support(strength(self._guess(found, len(cells))), next(telling, None))
         return support

@@ -121,7 +121,7 @@ def test_a_saved_model_holds_nothing_of_under_ten_authors(tmp_path, sense_folder
 
 def test_the_first_bilstm_beats_the_most_frequent_sense_after_learning_regions(sense_folder):
     posts = POSTS.select("author", "lat", "lon", text=pl.col("text") + " river money bank")
-    setting = QUICK | {"senses": sense_folder, "sense_epochs": 4}
+    setting = QUICK | {"senses": sense_folder, "sense_epochs": 30}
     evaluation = isogloss.evaluate("locate", posts, method="deepgeoloc", setting=setting)
     figures = dict(evaluation.metrics.filter(method="deepgeoloc").select("metric", "value").rows())
     assert figures["most_frequent_sense_accuracy"] == pytest.approx(0.7, abs=0.12)

@@ -16,7 +16,7 @@ from isogloss.tasks.locate.deepgeoloc.reading import Reading
 from isogloss.tasks.locate.deepgeoloc.recipe import Recipe
 from isogloss.tasks.locate.wording import Numbers
 
-_EPOCHS = 3
+_EPOCHS, _ENOUGH_STEPS = 3, 750  # further epochs of a large collection only memorise its authors
 _BATCHES, _BATCH_SIZES = 40, (16, 256)  # in an epoch at least, while batches are within these sizes
 _PATIENCE = 10
 _TEMPERATURES = (1, 1.25, 1.6, 2, 2.5, 3.2)
@@ -48,7 +48,8 @@ def schedule_for(recipe: Recipe, examples: int, posts: float) -> Schedule:
     size = recipe.batch_size or np.clip(posts // _BATCHES, *_BATCH_SIZES)
     size = max(round(size * examples / posts), 1)
     batches, plain = -(-examples // size), recipe.optimiser == "sgd"
-    epochs = recipe.epochs or max(-(-recipe.steps // batches), _EPOCHS)
+    usual = min(-(-_ENOUGH_STEPS // batches), _EPOCHS)
+    epochs = recipe.epochs or max(-(-recipe.steps // batches), usual)
     return Schedule(
         recipe.learning_rate,
         epochs,

@@ -69,7 +69,7 @@ class Recipe:
     mimick: bool = True
     senses: str = ""  # the Google word sense corpora, or OFF
     sense_dimensions: int = 32
-    sense_epochs: int = 2
+    sense_epochs: int = 1
     attention: bool = True
     tfidf: bool = False
     authors: str = "vote"
@@ -78,12 +78,12 @@ class Recipe:
     width: int = 64  # of each direction of each BiLSTM
     max_words: int = 64  # of a post; joined posts are read in pieces of this length
     dropout: float = 0.3
-    spread: float = 0.0  # the LSTMs start uniform within this; 0 keeps torch's start
+    spread: float = 0.0  # the LSTMs start uniform within this; 0 passes each word on
     tuning: float = 4.0  # the word vectors' share of the learning rate; 0 leaves them fixed
     optimiser: str = "adam"
     learning_rate: float = 0.003
     batch_size: int = 0  # posts; 0 chooses by their number
-    epochs: int = 0  # 0 takes three, or as many as make `steps`
+    epochs: int = 0  # 0 takes one to three, or as many more as make `steps`
     steps: int = 200
     mixed_precision: bool = True
     checkpoint: str = ""  # a folder

@@ -90,7 +90,7 @@ def analyze(
         outside=None if compare is None else read_outside(compare, atlas, date_order=date_order),
         given=_named(files | {"topic_keywords": topic_keywords, "sentiment_model": sentiment_model})
         | {
-            "setting": dict(setting_pairs(setting)),
+            "setting": {name: Path(value).name or value for name, value in setting_pairs(setting)},
             "preset": preset,
             "topic_setting": dict(setting_pairs(topic_setting)),
         }

@@ -44,6 +44,14 @@ def test_what_cannot_apply_is_refused(tmp_path):
         )
 
 
+def test_areas_are_refused_where_labels_name_only_regions():
+    pytest.importorskip("sklearn")
+    with pytest.raises(IsoglossError, match="areas=3: the labels name only regions"):
+        isogloss.locate(
+            POSTS.select("author", "text"), method="geotopics", setting="areas=3", labels=HOMES
+        )
+
+
 @pytest.mark.parametrize(
     ("cut", "size", "numbers", "centres"),
     [

@@ -54,7 +54,8 @@ class LocateComparison:
         if self.sweeps.keys() & sweeps.OF_EMBEDDINGS:
             self.embeddings = load_method("embeddings", _LAZY, "--sweep")(self.sweeps, preset)
         self.entrants = Entrants(atlas, method, setting, model, preset, signals=signals, seed=seed)
-        self.entrants.check(also=["gcn"] if "depth" in self.sweeps else [])
+        also = ["gcn"] if "depth" in self.sweeps else []
+        self.entrants.check(also, refitted="labels" in self.sweeps)
         self.labels = None if labels is None else read_labels(labels, atlas)
 
     def run(self, posts: Posts, split: Split, label_column: str | None) -> Evaluation:

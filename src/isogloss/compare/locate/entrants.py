@@ -32,7 +32,7 @@ class Entrants:
         having = [name for name in self.methods if hasattr(method_class(name), "PAPER")]
         self._presets = dict.fromkeys(having or self.names, preset)
 
-    def check(self, also: Sequence[str] = ()) -> None:
+    def check(self, also: Sequence[str] = (), *, refitted: bool = False) -> None:
         """Refuse now what would fail after long work, and any setting that would be ignored."""
         methods = list(dict.fromkeys([*self.methods, *also]))
         taken = {setting for method in methods for setting in self._settings_of(method)}
@@ -40,6 +40,11 @@ class Entrants:
             raise IsoglossError(
                 f"--setting {setting}: not a setting of {' or '.join(methods) or 'a saved model'}. "
                 "Leave it out, or add its method with --method."
+            )
+        if sum("export" in self._settings_of(method) for method in methods) * (1 + refitted) > 1:
+            raise IsoglossError(
+                "--setting export: several fits would write the same file. Leave it out, or "
+                "evaluate one such method, without --sweep labels."
             )
         for name in [*self.names, *also]:
             self.make(name)

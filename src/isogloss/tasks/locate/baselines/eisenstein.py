@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.mixture import GaussianMixture
 
+from isogloss.errors import IsoglossError
 from isogloss.tasks.locate.baselines.base import CountingLocator, Partition
 from isogloss.tasks.locate.baselines.regional_topics import RegionalTopics
 from isogloss.tasks.locate.cells import Floats
@@ -33,6 +34,11 @@ class GeographicTopicLocator(CountingLocator):
 
     def _learn(self, taught: Rows, held_out: Rows) -> None:
         has_point, points = self._points(taught)
+        if not len(points) and self.areas != GeographicTopicLocator.areas:
+            raise IsoglossError(
+                f"--setting areas={self.areas}: the labels name only regions, which are then the "
+                "areas. Leave it out."
+            )
         classes = self._classes(taught, has_point, self._gaussians(points))
         self.log_prior = np.log(np.bincount(classes) / len(classes))
         counts = self.counts[taught]

@@ -45,7 +45,7 @@ def learn_embedding(wording: Wording, recipe: Recipe, least: int, seed: int) -> 
         embedding = _char2vec(known, _alphabet(wording, least), recipe, seed)
     else:
         embedding = _gensim(wording, known, recipe, least, seed)
-    if not recipe.mimick:
+    if not recipe.mimick or not embedding.table.any():  # a lone word is centred to zero
         return embedding
     vectors, alphabet = embedding.vectors(known.lexicon), _alphabet(wording, least)
     with seeded(seed):
@@ -56,6 +56,9 @@ def learn_embedding(wording: Wording, recipe: Recipe, least: int, seed: int) -> 
         mimick,
         lambda: mimick.imitate(known.lexicon["spelling"].filter(given), vectors[given], seed),
     )
+    if recipe.embedding not in EMBEDDINGS:  # the posts' common words that the file lacks
+        lacking = known.lexicon["spelling"].filter(~given)
+        embedding.table[np.flatnonzero(~given)] = mimick.vectors(lacking)
     return replace(embedding, speller=mimick)
 
 

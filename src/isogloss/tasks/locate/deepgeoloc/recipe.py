@@ -113,6 +113,8 @@ class Recipe:
             raise self._refusal("senses", f"not found. {advice}")
         if self.export and Path(self.export).expanduser().exists():
             raise self._refusal("export", "exists already. Name a new file.")
+        if Path(self.checkpoint).expanduser().is_file():
+            raise self._refusal("checkpoint", "is a file. Name a folder.")
         self._refuse_idle()
 
     def _refuse_idle(self) -> None:

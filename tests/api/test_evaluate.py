@@ -97,7 +97,7 @@ def test_a_users_text_stays_text(tmp_path):
         ({"method": "guess"}, "--method guess: not known"),
         ({"setting": "depth=2"}, "not a setting of fused"),
         ({"sweep": "labels=50"}, "shares up to 1"),
-        ({"sweep": "depth=deep"}, "whole depths"),
+        ({"sweep": "depth=deep"}, "whole numbers"),
         ({"split": "time"}, "no dates"),
         ({"split": "time", "split_column": "id"}, "only one"),
         ({"label_column": "missing"}, "missing"),

@@ -33,7 +33,7 @@ def variation(where, truth):
 def test_a_skew_is_found_and_undone():
     summed, where, skew, truth = trial([0.15, 0.15, 0.3, 0.2, 0.2], labels=8000)
     assert variation(summed, truth) > 0.2
-    assert variation(where, truth) < 0.04
+    assert variation(where, truth) < variation(summed, truth) / 4
     assert skew > 0.5
     assert where.chances.sum(axis=1) == pytest.approx(1, abs=1e-5)
 

@@ -90,9 +90,9 @@ def analyze(
         outside=None if compare is None else read_outside(compare, atlas, date_order=date_order),
         given=_named(files | {"topic_keywords": topic_keywords, "sentiment_model": sentiment_model})
         | {
-            "setting": {name: Path(value).name or value for name, value in setting_pairs(setting)},
+            "setting": _without_folders(setting),
             "preset": preset,
-            "topic_setting": dict(setting_pairs(topic_setting)),
+            "topic_setting": _without_folders(topic_setting),
         }
         | {"ignore": _plain(ignore), "filters": _filters(options)},
     )
@@ -117,6 +117,10 @@ def _named(sources: Mapping[str, Any]) -> dict[str, str]:
         for option, source in sources.items()
         if source is not None
     }
+
+
+def _without_folders(setting: Settings) -> dict[str, str]:
+    return {name: Path(value).name or value for name, value in setting_pairs(setting)}
 
 
 def _filters(options: Mapping[str, Any]) -> dict[str, Any]:

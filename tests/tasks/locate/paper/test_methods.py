@@ -109,7 +109,7 @@ def test_evidence_names_the_words_that_decided():
     [
         ("gcn", {"setting": {"depth": 0}}, "depth=0: out of range"),
         ("gcn", {"setting": {"dropout": 1}}, "less than 1"),
-        ("gcn", {"setting": {"learning_rate": "nan"}}, "out of range"),
+        ("gcn", {"setting": {"learning_rate": "nan"}}, "not understood"),
         ("mlp", {"setting": {"cells": "hex"}}, "kd, kmeans"),
         ("mlp", {"setting": {"depth": 2}}, "depth: not known"),
         ("dcca", {"signals": "text"}, "needs text and graph"),

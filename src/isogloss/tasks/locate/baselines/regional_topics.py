@@ -22,12 +22,13 @@ _ALPHA = 0.2
 _PASSES = 4  # over each text, for each round
 _NEWTON_STEPS = 3
 _IMAGINED_USES = 0.1
+_VARIANCES = (1e-4, 10)
 
 
 @dataclass(frozen=True)
 class RegionalTopics:
     base: Floats  # (words, topics) probabilities
-    variants: Floats  # (regions, words, topics) probabilities
+    variants: Floats  # (regions, words, topics) exp of the expected log-probabilities
 
     @classmethod
     def fit(
@@ -48,9 +49,13 @@ class RegionalTopics:
                 expected = totals * _normalised(base * np.exp(shifts))
                 precision = expected + 1 / variance
                 shifts += ((uses - expected - shifts / variance) / precision).clip(-1, 1)
-            variance = (shifts**2 + 1 / precision).mean(axis=(0, 1))
+            # MacKay's update has the fixed point of EM's, and reaches it in far fewer rounds.
+            determined = (expected / precision).sum(axis=(0, 1))
+            variance = ((shifts**2).sum(axis=(0, 1)) / (determined + 1e-6)).clip(*_VARIANCES)
             variants = _normalised(base * np.exp(shifts))
-        return cls(base, variants)
+        # An unsure variant has a lower expected log-probability. Without that, the smallest
+        # region, which is nearly the base, would win every long text.
+        return cls(base, variants / (variants * np.exp(0.5 / precision)).sum(axis=1, keepdims=True))
 
     def log_likelihoods(self, counts: csr_array) -> Floats:
         """Return (texts, regions), with the words' topics inferred from the base topics."""

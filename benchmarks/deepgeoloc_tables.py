@@ -42,7 +42,7 @@ METHODS: dict[str, tuple[str, dict[str, Any]]] = {
     "mlp, k-means": ("mlp", {"cells": "kmeans"}),
     **{name: (name, {}) for name in ("kl-grid", "kl-tree", "roller", "geotopics", "fused")},
 }
-FASTTEXT = {"post": (5, 0.5), "author": (50, 1.0)}  # epochs and rate; for posts, chosen on COVID dev
+FASTTEXT = {"post": (5, 0.5), "author": (50, 1.0)}  # epochs and learning rate
 PEERS = ["supervised fastText", "TF-IDF + SVM"]
 
 PROTOCOLS = {

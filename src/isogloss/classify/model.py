@@ -1,6 +1,7 @@
 """Any method, with its classes, settings and calibration: the thing that is saved and scored."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,12 @@ from isogloss.stats.temperature import temperature_and_offsets
 from isogloss.text.tokens import Tokens
 
 PRIORS = ("dev", "equal")
+
+
+def _without_folders(setting: Any) -> Any:
+    """A model is handed on, so it names the files that it began from and not where they were."""
+    is_path = isinstance(setting, str) and Path(setting).expanduser().exists()
+    return (Path(setting).name or setting) if is_path else setting
 
 
 class TextModel:
@@ -52,6 +59,7 @@ class TextModel:
         if stems_text(self.preset, self.classes):
             train, dev = (replace(part, tokenize=tokenize_stems) for part in (train, dev))
         self.classifier.fit(replace(training, train=train, dev=dev))
+        self.settings = {name: _without_folders(value) for name, value in self.settings.items()}
         scores = self.classifier.scores(dev.tokens) if len(dev) else self._no_scores()
         # Methods learn train's mix of classes. Taking it out first leaves a small dev less to do.
         equal = self.priors == "equal"

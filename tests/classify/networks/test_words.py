@@ -64,6 +64,7 @@ def test_a_files_vectors_carry_to_new_words_and_the_model_outlives_the_file(tmp_
     path = tmp_path / "words.vec"
     path.write_text("awful 1 0 0\ngrim 1 0 0\ntuesday 0 1 0\nlovely 0 0 1\nsunny 0 0 1\n")
     saved = fitted("bilstm", vectors=path, dimensions=0, learning_rate=0.01).to_folder("sentiment")
+    assert saved.settings["setting"]["vectors"] == "words.vec"
     path.unlink()
     model = TextModel.from_folder(saved)
     assert scores(model, "grim town", "sunny town").argmax(axis=1).tolist() == [0, 2]

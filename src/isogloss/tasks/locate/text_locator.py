@@ -15,7 +15,6 @@ from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.wording import Wording
 
 MIN_TEACHERS = 5  # labelled authors with text, beyond those held out
-_ANYWHERE = 0.01  # for cells that no class covers
 
 
 @dataclass(kw_only=True, eq=False)
@@ -49,7 +48,7 @@ class TextLocator(PaperLocator):
 
     def _chances(self, rows: Rows) -> Floats:
         by_cell = softmax(self._scores(rows) / self.temperature) @ self.class_cells
-        chances = (1 - _ANYWHERE) * by_cell + _ANYWHERE * self.problem.cells.prior
+        chances = self._anywhere(by_cell)
         return np.ascontiguousarray(chances / chances.sum(axis=1, keepdims=True), np.float32)
 
 

@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 WORDS = Ngrams(bits=22, pairs=False)
 BLOCK_ROWS = 2000
+_ANYWHERE = 0.01
 _ENOUGH_ROWS = 50
 
 
@@ -80,6 +81,10 @@ class PaperLocator(ABC):
                 (part @ regions).toarray() for part in (class_cells, nodes.homes[held])
             )
             self.temperature = brier_temperature(self._scores(held), answers, truth)
+
+    def _anywhere(self, by_cell: Floats) -> Floats:
+        """Keep a little probability for the cells that no class covers."""
+        return np.asarray((1 - _ANYWHERE) * by_cell + _ANYWHERE * self.problem.cells.prior)
 
     @abstractmethod
     def _scores(self, nodes: Rows) -> Floats:

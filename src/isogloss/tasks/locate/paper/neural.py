@@ -33,7 +33,6 @@ MIN_EXAMPLES = 5  # labelled people with evidence, beyond those held out
 _BATCH_SIZE = 300
 _MIN_STEPS = 50  # with few labels an epoch is one step, and the first checks are mostly noise
 _TEMPERATURES = (1, 1.25, 1.6, 2, 2.5, 3.2)
-_ANYWHERE = 0.01  # for cells where no training author lives
 
 
 @dataclass(kw_only=True, eq=False)
@@ -198,9 +197,7 @@ class NeuralLocator(PaperLocator):
     def _chances(self, rows: Rows) -> Floats:
         by_class = softmax(self._scores(rows) / self.temperature)
         by_cell = times_dense(csr_array(self.class_cells.T), by_class.T).T
-        return np.ascontiguousarray(
-            (1 - _ANYWHERE) * by_cell + _ANYWHERE * self.problem.cells.prior
-        )
+        return np.ascontiguousarray(self._anywhere(by_cell))
 
     @cached_property
     def _word_lifts(self) -> Floats:

@@ -1,5 +1,6 @@
 """CTM (Bianchi, Terragni and Hovy 2021), and SNTM, which adds a head that predicts labels."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,33 +20,33 @@ MAX_CLASSES = 200
 _SCORED_AT_ONCE = 2048
 
 
+@dataclass(kw_only=True, eq=False)
 class CombinedTopics(TopicMethod):
-    label_weight = 0.0
-    decoder_weights: Floats  # (topics, words), by which the papers rank words
+    topics: int | None = None
+    seed: int = 0
+    embeddings: str = ""
+    cache: bool = True
+    epochs: int = 40
+    learning_rate: float = 0.005
+    batch_size: int = 128
+    hidden: int = 100
+    dropout: float = 0.2
 
-    def __init__(
-        self,
-        *,
-        topics: int | None = None,
-        seed: int = 0,
-        embeddings: str = "",
-        cache: bool = True,
-        epochs: int = 40,
-        learning_rate: float = 0.005,
-        batch_size: int = 128,
-        hidden: int = 100,
-        dropout: float = 0.2,
-    ) -> None:
-        super().__init__(topics=topics, seed=seed)
-        check_positive(epochs=epochs, learning_rate=learning_rate, hidden=hidden)
-        if batch_size < 4 or not 0 <= dropout < 1:
+    label_weight = 0.0  # a setting of the subclass only
+
+    def __post_init__(self) -> None:
+        super().__init__(topics=self.topics, seed=self.seed)
+        check_positive(epochs=self.epochs, learning_rate=self.learning_rate, hidden=self.hidden)
+        if self.batch_size < 4 or not 0 <= self.dropout < 1:
             raise IsoglossError(
-                f"The settings batch_size={batch_size} and dropout={dropout}: out of range. "
-                "Give 4 or more, and from 0 to under 1."
+                f"The settings batch_size={self.batch_size} and dropout={self.dropout}: out of "
+                "range. Give 4 or more, and from 0 to under 1."
             )
-        self.embedder = SentenceEmbedder(embeddings, cache=cache)
-        self.schedule = Schedule(learning_rate, epochs, batch_size, mixed_precision=False)
-        self.hidden, self.dropout = hidden, dropout
+        self.embedder = SentenceEmbedder(self.embeddings, cache=self.cache)
+        self.schedule = Schedule(
+            self.learning_rate, self.epochs, self.batch_size, mixed_precision=False
+        )
+        self.decoder_weights: Floats  # (topics, words), by which the papers rank words
 
     def prepare(self) -> dict[str, Any]:
         self.embedder.load()
@@ -97,33 +98,12 @@ class CombinedTopics(TopicMethod):
         return (labels.rank("dense").cast(int) - 1).fill_null(UNLABELLED).to_numpy()
 
 
+@dataclass(kw_only=True, eq=False)
 class SemiSupervisedTopics(CombinedTopics):
     READS_LABELS = True
 
-    def __init__(
-        self,
-        *,
-        topics: int | None = None,
-        seed: int = 0,
-        embeddings: str = "",
-        cache: bool = True,
-        epochs: int = 40,
-        learning_rate: float = 0.005,
-        batch_size: int = 128,
-        hidden: int = 100,
-        dropout: float = 0.2,
-        label_weight: float = 1.0,
-    ) -> None:
-        super().__init__(
-            topics=topics,
-            seed=seed,
-            embeddings=embeddings,
-            cache=cache,
-            epochs=epochs,
-            learning_rate=learning_rate,
-            batch_size=batch_size,
-            hidden=hidden,
-            dropout=dropout,
-        )
-        check_positive(label_weight=label_weight)
-        self.label_weight = label_weight
+    label_weight: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_positive(label_weight=self.label_weight)

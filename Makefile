@@ -2,14 +2,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+JARS := .jars/kafka/copied .jars/hdfs/copied .jars/connector/copied
 
-.PHONY: demo test lint constraints
+.PHONY: demo test test-cluster test-faults cluster jars lint constraints
 
 demo: .venv/core
 	$(BIN)/isogloss demo -o out/demo
 
 test: .venv/dev
 	$(BIN)/pytest
+
+# These start Kafka, HDFS and Spark on loopback, and need Java 17 and Maven.
+test-cluster: .venv/dev jars
+	$(BIN)/pytest tests/cluster -m "cluster and not faults"
+
+test-faults: .venv/dev jars
+	$(BIN)/pytest tests/cluster -m faults
+
+cluster: .venv/dev jars
+	PYTHONPATH=tests $(BIN)/python -m cluster.servers
+
+jars: $(JARS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -19,7 +32,8 @@ lint: .venv/dev
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header \
-		--no-annotate --extra neural --group dev pyproject.toml -o constraints.txt
+		--no-annotate --extra neural --extra spark --extra kafka --group dev pyproject.toml \
+		-o constraints.txt
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
@@ -30,5 +44,12 @@ $(BIN)/uv:
 	touch $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --editable ".[neural]" --group dev
+	$(INSTALL) --editable ".[neural,spark,kafka]" --group dev
+	touch $@
+
+.jars/%/copied: tests/cluster/pom.xml
+	rm -rf $(@D)
+	MAVEN_OPTS="-XX:TieredStopAtLevel=1 $$MAVEN_OPTS" mvn --quiet --batch-mode --file $< \
+		--activate-profiles $* dependency:copy-dependencies -DincludeScope=runtime \
+		-DoutputDirectory="$(CURDIR)/$(@D)"
 	touch $@

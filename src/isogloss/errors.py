@@ -1,7 +1,8 @@
 """The error and the warning that users see."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 
 class IsoglossError(Exception):
@@ -19,3 +20,14 @@ def warn(message: str) -> None:
 def check_choice(option: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise IsoglossError(f"{option} {value}: not known. Choose from {', '.join(choices)}.")
+
+
+@contextmanager
+def needing_extra(extra: str, asker: str) -> Iterator[None]:
+    """Around the import of a library that only one of the extras installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise IsoglossError(
+            f'{asker}: needs {error.name}. In the project\'s folder, run: pip install ".[{extra}]"'
+        ) from error

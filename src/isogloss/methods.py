@@ -6,7 +6,7 @@ from inspect import Parameter, signature
 from math import isfinite
 from typing import Any
 
-from isogloss.errors import IsoglossError, check_choice
+from isogloss.errors import IsoglossError, check_choice, needing_extra
 
 Settings = Mapping[str, Any] | Sequence[str] | str | None
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -17,13 +17,8 @@ def load_method(name: str, table: Mapping[str, str], option: str = "--method") -
     until it is named."""
     check_choice(option, name, table)
     module, _, attribute = table[name].partition(":")
-    try:
+    with needing_extra("neural", f"{option} {name}"):
         return getattr(import_module(module), attribute)
-    except ModuleNotFoundError as error:
-        raise IsoglossError(
-            f"{option} {name}: needs {error.name}. In the project's folder, run: "
-            'pip install ".[neural]"'
-        ) from error
 
 
 def listed(given: str | Sequence[str] | None) -> list[str]:

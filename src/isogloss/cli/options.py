@@ -1,6 +1,5 @@
 """Arguments and options that several commands share."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,15 +30,23 @@ OutputFile = Annotated[
     ),
 ]
 OutputFolder = Annotated[
-    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write in.")
+    str, typer.Option("--output", "-o", metavar="DIR", help="The folder to write in.")
+]
+Spark = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MASTER",
+        help="Run on Spark: 'local[*]', spark://HOST:PORT, yarn or k8s://URL. Paths may then be "
+        "addresses such as hdfs://.",
+    ),
 ]
 Seed = Annotated[int, typer.Option(min=0, help="The same input and seed give the same tables.")]
 Regions = Annotated[
-    Path | None,
+    str | None,
     typer.Option(metavar="FILE.geojson", help="Your own areas, in place of first-level regions."),
 ]
 Labels = Annotated[
-    Path | None,
+    str | None,
     typer.Option(metavar="FILE", help="Known homes: author, with lat and lon or with region."),
 ]
 Signals = Annotated[
@@ -68,7 +75,7 @@ Recogniser = Annotated[
 Level = Annotated[
     str, typer.Option(metavar="country|region|city", help="The finest level to give.")
 ]
-Model = Annotated[Path | None, typer.Option(metavar="DIR", help="A saved model to apply.")]
+Model = Annotated[str | None, typer.Option(metavar="DIR", help="A saved model to apply.")]
 TopicCount = Annotated[
     int | None, typer.Option(metavar="K", help="How many topics.", show_default="up to 20")
 ]
@@ -103,6 +110,6 @@ Preset = Annotated[
     typer.Option(metavar="paper", help="Prepare the text and set the method as its paper did."),
 ]
 Checkpoint = Annotated[
-    Path | None,
+    str | None,
     typer.Option(metavar="DIR", help="Keep a network's progress here, and resume from it."),
 ]

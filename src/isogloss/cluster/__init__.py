@@ -1,0 +1,1 @@
+"""Beyond one machine: Spark, Kafka and live collection."""

@@ -1,0 +1,1 @@
+"""The commands on Spark: the local functions, run on parts of a collection."""

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from numba import njit
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 from isogloss.errors import warn
 
@@ -27,7 +27,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
         return partial(kernel, **options)
     compiled: Any = njit(nogil=True, **options)(function)
     try:
-        compiled._cache = _Cache(function)
+        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
     except RuntimeError:
         warn(
             "No folder can keep compiled code, so every run compiles it again. Set "
@@ -46,16 +46,18 @@ class _Cache(FunctionCache):
 
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # numba watches a kernel's own file alone, so an upgrade could leave old helpers in it.
         digest = sha256(b"".join(_built_in(self._py_func, set()))).hexdigest()
-        return *super()._index_key(sig, codegen), digest
+        return *super()._index_key(sig, codegen), digest  # type: ignore[no-untyped-call]
 
 
 def _built_in(function: Any, seen: set[Any]) -> Iterator[bytes]:
     """Yield what is compiled into a function: the constants and the helpers that it names."""
+    if function in seen:
+        return
     seen.add(function)
     yield _source(getfile(function))
     for value in map(function.__globals__.get, function.__code__.co_names):
@@ -65,9 +67,7 @@ def _built_in(function: Any, seen: set[Any]) -> Iterator[bytes]:
         elif isinstance(value, int | float | str | tuple | np.generic | np.ndarray):
             yield value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode()
         elif type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
-            helper = value.__wrapped__  # type: ignore[union-attr]
-            if helper not in seen:
-                yield from _built_in(helper, seen)
+            yield from _built_in(value.__wrapped__, seen)
 
 
 @cache

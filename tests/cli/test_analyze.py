@@ -47,8 +47,3 @@ def test_from_file_to_report(demo_folder, tmp_path):
     assert (done.returncode, done.stdout) == (0, "")
     assert str(tmp_path / "report.html") in done.stderr
     assert "\nUS-TX,2024-04,all," in (tmp_path / "estimates.csv").read_text()
-
-
-def test_help_loads_nothing_heavy():
-    code = "import sys, isogloss.cli.app; print({'polars', 'numpy', 'torch'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

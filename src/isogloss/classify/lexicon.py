@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.text.arabic import plain_hashes
 from isogloss.text.tokens import CAPITALS, EMOJI, PUNCTUATION, Tokens
 from isogloss.text.word_index import WordIndex
@@ -52,7 +52,7 @@ class Lexicon:
         )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _read(
     offsets: Any, kinds: Any, cases: Any, entries: Any, valences: Any, negates: Any
 ) -> tuple[Any, Any]:

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.classify.classifier import Floats
 from isogloss.classify.model import TextModel
+from isogloss.compiled import kernel
 from isogloss.stats.softmax import softmax
 from isogloss.text.tokens import MENTION, NUMBER, URL, Tokens
 from isogloss.text.word_index import WordIndex
@@ -75,7 +75,7 @@ class WithPhrases:
         return softmax(self.share * own + self.network.scores(tokens))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _read(offsets: Any, words: Any, parts: Any, output: Any) -> Any:
     scores, size = np.empty((len(offsets) - 1, len(output)), np.float32), parts.shape[2]
     greatest, total, edge = np.empty(size, np.float32), np.empty(size, np.float32), len(parts) - 1

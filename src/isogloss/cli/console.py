@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from pathlib import Path
 from typing import Any
 
 from isogloss.progress import Advance, shown_by
@@ -13,10 +12,15 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def say_analysis(run: dict[str, Any], folder: Path) -> None:
+def within(folder: str, name: str) -> str:
+    """Name a file in a folder, which may be an address such as hdfs://."""
+    return f"{folder.rstrip('/')}/{name}"
+
+
+def say_analysis(run: dict[str, Any], folder: str) -> None:
     posts = f"{run['posts']:,} {'synthetic ' if run['synthetic'] else ''}posts"
     authors = f" by {run['authors']:,} authors" if run["counts"] == "authors" else ""
-    say(f"Analysed {posts}{authors}. Open {folder / 'report.html'}")
+    say(f"Analysed {posts}{authors}. Open {within(folder, 'report.html')}")
 
 
 def progress_bars() -> AbstractContextManager[None]:

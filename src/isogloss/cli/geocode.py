@@ -2,32 +2,24 @@
 
 from typing import Annotated, Any
 
-import typer
+from typer import Option
 
 import isogloss
-from isogloss.cli.options import Inputs, Level, OutputFile, Regions, Seed
-from isogloss.cli.read_options import with_read_options
+from isogloss.cli import options
+from isogloss.cli.groups import with_options
+from isogloss.cli.read_options import Filters, Reading
 
 
-@with_read_options
-def command(
-    inputs: Inputs,
-    output: OutputFile = "-",
-    level: Level = "city",
-    regions: Regions = None,
+class _Options:
+    level: options.Level = "city"
+    regions: options.Regions
     mentions: Annotated[
-        bool, typer.Option("--mentions", help="A row for each place that the text names, instead.")
-    ] = False,
-    seed: Seed = 0,
-    **read_options: Any,
-) -> None:
+        bool, Option("--mentions", help="A row for each place that the text names, instead.")
+    ] = False
+    seed: options.Seed = 0
+
+
+@with_options(_Options, Reading, Filters)
+def command(inputs: options.Inputs, output: options.OutputFile = "-", **given: Any) -> None:
     """Turn profile locations into places: a row per input row, with every plausible reading."""
-    isogloss.geocode(
-        inputs,
-        output=output,
-        level=level,
-        regions=regions,
-        mentions=mentions,
-        seed=seed,
-        **read_options,
-    )
+    isogloss.geocode(inputs, output=output, **given)

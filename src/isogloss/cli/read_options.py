@@ -1,57 +1,62 @@
 """The options for reading and filtering posts, which every command with an input shares."""
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
+from typer import Option
 
-
-def _option(kind: Any, panel: str, metavar: str | None, help: str) -> Any:
-    option = typer.Option(metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
-    return Annotated[kind | None, option]
+from isogloss.cli.groups import with_options
 
 
-def _reading(kind: Any, metavar: str, help: str) -> Any:
-    return _option(kind, "Reading", metavar, help)
+class Reading:
+    """Reading"""
+
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD=NAME", help="A field's column, such as text=body. Repeatable."),
+    ]
+    timezone: Annotated[
+        str | None,
+        Option(metavar="ZONE", help="The zone of periods and of times without one (UTC)."),
+    ]
+    date_order: Annotated[
+        str | None,
+        Option(metavar="dmy|mdy", help="How to read 01/02/2020, if the column cannot tell."),
+    ]
+    encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The input's encoding, if it is not detected rightly."),
+    ]
 
 
-def _filter(kind: Any, metavar: str | None, help: str) -> Any:
-    return _option(kind, "Filters", metavar, help)
+class Filters:
+    """Filters"""
+
+    keyword: Annotated[
+        list[str] | None,
+        Option(metavar="WORDS", help="Keep posts with any of these words: flu,vaccin*."),
+    ]
+    lang: Annotated[
+        list[str] | None,
+        Option(metavar="CODES", help="Keep posts in these languages: en,ar. Unknown is und."),
+    ]
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Keep posts from this day or time on.")
+    ]
+    until: Annotated[
+        str | None,
+        Option(metavar="DATE", help="Keep posts to the end of this day, or before this time."),
+    ]
+    min_posts: Annotated[
+        int | None,
+        Option(metavar="N", help="Keep authors with this many posts after the other filters."),
+    ]
+    min_followers: Annotated[
+        int | None, Option(metavar="N", help="Leave out authors known to have fewer followers.")
+    ]
+    max_followers: Annotated[
+        int | None, Option(metavar="N", help="Leave out authors known to have more followers.")
+    ]
+    reposts: Annotated[bool | None, Option(help="Keep reposts (the default), or leave them out.")]
 
 
-_OPTIONS = {
-    "column": _reading(list[str], "FIELD=NAME", "A field's column, such as text=body. Repeatable."),
-    "timezone": _reading(str, "ZONE", "The zone of periods and of times without one (UTC)."),
-    "date_order": _reading(str, "dmy|mdy", "How to read 01/02/2020, if the column cannot tell."),
-    "encoding": _reading(str, "NAME", "The input's encoding, if it is not detected rightly."),
-    "keyword": _filter(list[str], "WORDS", "Keep posts with any of these words: flu,vaccin*."),
-    "lang": _filter(list[str], "CODES", "Keep posts in these languages: en,ar. Unknown is und."),
-    "since": _filter(str, "DATE", "Keep posts from this day or time on."),
-    "until": _filter(str, "DATE", "Keep posts to the end of this day, or before this time."),
-    "min_posts": _filter(int, "N", "Keep authors with this many posts after the other filters."),
-    "min_followers": _filter(int, "N", "Leave out authors known to have fewer followers."),
-    "max_followers": _filter(int, "N", "Leave out authors known to have more followers."),
-    "reposts": _filter(bool, None, "Keep reposts (the default), or leave them out."),
-}
-
-
-def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Put the reading options in place of a command's `**options`. It gets only those given."""
-
-    @wraps(command)
-    def wrapped(**arguments: Any) -> None:
-        command(**{n: v for n, v in arguments.items() if n not in _OPTIONS or v is not None})
-
-    signature = inspect.signature(command)
-    own = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
-    parameters = [*own, *map(_parameter, _OPTIONS)]
-    wrapped.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    wrapped.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return wrapped
-
-
-def _parameter(name: str) -> inspect.Parameter:
-    kind = inspect.Parameter.KEYWORD_ONLY
-    return inspect.Parameter(name, kind, default=None, annotation=_OPTIONS[name])
+with_read_options = with_options(Reading, Filters)

@@ -1,16 +1,19 @@
 """Writing results: whole or not at all, and with users' text kept as text."""
 
+import os
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import IO
 
 import polars as pl
 
+from isogloss.addresses import refuse_address
 from isogloss.errors import IsoglossError
+from isogloss.replacing import replace_files, undo_replacing
+from isogloss.scratch import clear_abandoned, naming_full_disk, scratch_folder
 
 StrPath = str | PathLike[str]
 Target = Path | IO[bytes]
@@ -19,48 +22,73 @@ TableWriter = Callable[[pl.DataFrame | pl.LazyFrame], None]
 # A spreadsheet runs a cell that starts like this as a formula, unless an apostrophe comes first.
 # Apostrophes already there count too, so that a reader can always take exactly one off.
 FORMULA_START = r"'*[=+\-@\t\r]"
+_PARTIAL = ".partial-"
+# The files that this process is about to replace.
+_promised: set[Path] = set()
+
+
+def local_path(path: StrPath) -> Path:
+    refuse_address(str(path))
+    return Path(path).expanduser()
 
 
 @contextmanager
-def staged_folder(folder: StrPath) -> Iterator[Path]:
+def staged_folder(folder: StrPath, replaces: Collection[str] = ()) -> Iterator[Path]:
     """Give a scratch folder whose files move into `folder` only if the block ends well.
 
-    Enter it before long work: a folder that cannot be written is refused at once.
+    Enter it before long work: a folder that cannot be written is refused at once. No other output
+    may take one of the names in `replaces`, and earlier files of those names go even if the block
+    writes no successor.
     """
-    folder = Path(folder)
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(prefix=".partial-", dir=folder)
-    except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise IsoglossError(
-            f"{folder}: cannot write in this folder ({cause}). Choose another with -o."
-        ) from error
-    try:
-        with scratch:
-            yield Path(scratch.name)
-            _move_files(Path(scratch.name), folder)
-    finally:
-        for path in made:
-            if not any(path.iterdir()):
-                path.rmdir()
-
-
-def _move_files(scratch: Path, folder: Path) -> None:
-    files = sorted(scratch.iterdir())
-    for file in files:
-        if (folder / file.name).is_dir():
-            raise IsoglossError(f"{folder / file.name}: is a folder. Move it, or change -o.")
-    for file in files:
-        file.replace(folder / file.name)
+    folder = local_path(folder)
+    with (
+        _promising([folder / name for name in replaces]),
+        _staging(folder) as scratch,
+    ):
+        yield scratch
+        restore_interrupted(folder)
+        replace_files(scratch, folder, replaces)
 
 
 @contextmanager
 def staged_file(path: StrPath) -> Iterator[Path]:
-    path = Path(path)
-    with staged_folder(path.parent) as scratch:
+    path = local_path(path)
+    with _promising([path]), staged_folder(path.parent) as scratch:
         yield scratch / path.name
+
+
+def restore_interrupted(folder: Path) -> None:
+    """Clear what dead runs left in `folder`, and put back any files that they had moved aside."""
+    clear_abandoned(folder, _PARTIAL, undo_replacing)
+
+
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    made = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    try:
+        with (
+            scratch_folder(folder, _PARTIAL, "Choose another with -o.", undo_replacing) as scratch,
+            naming_full_disk(folder, "Free some, or choose another folder with -o."),
+        ):
+            yield scratch
+    finally:
+        for path in made:
+            with suppress(OSError):  # only an empty folder goes
+                path.rmdir()
+
+
+@contextmanager
+def _promising(paths: list[Path]) -> Iterator[None]:
+    places = {path.resolve(): path for path in paths}
+    if taken := places.keys() & _promised:
+        raise IsoglossError(
+            f"{places[min(taken)]}: is named for two outputs. Give each its own file."
+        )
+    _promised.update(places)
+    try:
+        yield
+    finally:
+        _promised.difference_update(places)
 
 
 @contextmanager
@@ -70,7 +98,7 @@ def table_output(path: StrPath | None) -> Iterator[TableWriter]:
         yield lambda _: None
     elif path == "-":
         yield lambda table: _write_json_lines(table.lazy(), sys.stdout.buffer)
-    elif Path(path).suffix.lower() not in _WRITERS:
+    elif local_path(path).suffix.lower() not in _WRITERS:
         raise IsoglossError(f"{path}: no such output format. End it in {', '.join(_WRITERS)}.")
     else:
         with staged_file(path) as staged:

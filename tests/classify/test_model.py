@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 import pytest
 
-from isogloss import IsoglossError
 from isogloss.classify import METHODS, model
 from isogloss.classify.classifier import Labelled, Training
 from isogloss.classify.model import TextModel
@@ -81,8 +80,3 @@ def test_a_class_that_dev_lacks_gets_no_offset():
     assert 0.5 < temperature < 1
     assert offsets[0] > offsets[2] == 0
     assert temperature_and_offsets(scores[:0], np.zeros(0, int))[0] == 1
-
-
-def test_a_damaged_model_is_named():
-    with pytest.raises(IsoglossError, match="lacks 'setting'"):
-        TextModel.from_folder(ModelFolder("dialect", "by-length", {}, {}))

@@ -71,7 +71,7 @@ def topics(
         seed=seed,
     )
     with (
-        staged_folder(output) if output else nullcontext() as folder,
+        staged_folder(output, replaces=FILES) if output else nullcontext() as folder,
         staged_folder(save_model) if save_model else nullcontext() as model_folder,
         read_posts(input, extra=finding.columns, **options) as collection,
     ):

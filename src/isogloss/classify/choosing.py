@@ -18,7 +18,7 @@ from isogloss.errors import IsoglossError, check_choice
 from isogloss.methods import load_method
 from isogloss.model_folder import SETTINGS, ModelFolder
 from isogloss.output import StrPath
-from isogloss.text.tokens import Tokens
+from isogloss.text.tokens import Tokens, tokenize
 
 _PRETRAINED = {"encoder": "isogloss.classify.networks.pretrained:PretrainedClassifier"}
 
@@ -66,7 +66,10 @@ def choose_model(
         raise IsoglossError(
             f"--method {method}: {model} was trained with {saved.method}. Leave --method out."
         )
-    return _restored(saved)
+    chosen = _restored(saved)
+    with saved.restoring():  # a trial, so that whatever it lacks is known before the posts are read
+        chosen.model.probabilities(tokenize(pl.Series(["a trial"])))
+    return chosen
 
 
 @cache
@@ -75,10 +78,11 @@ def bundled_model(task: str, folder: Path) -> Chosen:
 
 
 def _restored(saved: ModelFolder) -> Chosen:
-    model, languages = TextModel.from_folder(saved), saved.settings.get("languages", [])
-    if arrays := saved.part("phrases"):
-        share = saved.settings["share_beside_phrases"]
-        return Chosen(WithPhrases(model, PhraseNetwork(**arrays), share), languages)
+    with saved.restoring():
+        model, languages = TextModel.from_folder(saved), list(saved.settings.get("languages", []))
+        if arrays := saved.part("phrases"):
+            share = saved.settings["share_beside_phrases"]
+            return Chosen(WithPhrases(model, PhraseNetwork(**arrays), share), languages)
     return Chosen(model, languages)
 
 

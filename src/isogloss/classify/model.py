@@ -9,7 +9,7 @@ import numpy as np
 from isogloss.classify import DEFAULT_METHOD, METHODS
 from isogloss.classify.classifier import Classifier, Floats, Training
 from isogloss.classify.presets import PRESETS, stems, stems_text, tokenize_stems
-from isogloss.errors import IsoglossError, check_choice
+from isogloss.errors import check_choice
 from isogloss.methods import Settings, checked_settings, default_settings, load_method
 from isogloss.model_folder import ModelFolder
 from isogloss.stats.softmax import softmax
@@ -101,14 +101,9 @@ class TextModel:
     def from_folder(cls, saved: ModelFolder) -> Self:
         check_choice("The model's method", saved.method, METHODS)
         settings = saved.settings
-        try:
-            made_with = {name: settings[name] for name in ("setting", "preset", "priors", "seed")}
-            model = cls(saved.method, **made_with)
-            model.classes, model.temperature = settings["classes"], settings["temperature"]
-            model.offsets = np.array(settings["offsets"], np.float32)
-            model.classifier = model.classifier.restore(settings["learned"], saved.arrays)
-        except KeyError as error:
-            raise IsoglossError(
-                f"--model: the model is damaged (it lacks {error}). Copy or train it again."
-            ) from error
+        made_with = {name: settings[name] for name in ("setting", "preset", "priors", "seed")}
+        model = cls(saved.method, **made_with)
+        model.classes, model.temperature = list(settings["classes"]), float(settings["temperature"])
+        model.offsets = np.array(settings["offsets"], np.float32).reshape(len(model.classes))
+        model.classifier = model.classifier.restore(settings["learned"], saved.arrays)
         return model

@@ -1,6 +1,7 @@
-"""The `isogloss` command: its subcommands, and how faults reach the user."""
+"""The `isogloss` command: its subcommands."""
 
-import sys
+import atexit
+import gc
 import warnings
 from importlib import import_module
 from typing import Annotated
@@ -8,7 +9,8 @@ from typing import Annotated
 import typer
 
 from isogloss.cli.console import progress_bars, say
-from isogloss.errors import IsoglossError, IsoglossWarning
+from isogloss.cli.endings import clear_endings
+from isogloss.errors import IsoglossWarning
 
 COMMANDS = (
     "analyze",
@@ -47,15 +49,12 @@ def _options(
 
 
 def main() -> None:
+    # The libraries make many objects that live to the end. Searching them for garbage
+    # while they load, and again on leaving, would take a quarter of a small run.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     with warnings.catch_warnings():
         warnings.simplefilter("default", IsoglossWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
-        try:
-            with progress_bars():
-                app(prog_name="isogloss")
-        except (IsoglossError, OSError) as error:
-            # A reader such as `head` that has seen enough is no fault.
-            if "Broken pipe" in str(error):
-                sys.exit(0)
-            say(f"error: {error}")
-            sys.exit(1)
+        with clear_endings(), progress_bars():
+            app(prog_name="isogloss")

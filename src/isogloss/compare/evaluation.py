@@ -2,6 +2,8 @@
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +13,8 @@ import polars as pl
 
 from isogloss.compare.sheet import check_no_sheet, write_sheet
 from isogloss.errors import check_choice
-from isogloss.output import StrPath, staged_folder, write_table
+from isogloss.output import StrPath, local_path, staged_folder, write_table
+from isogloss.read.files.paths import check_spared
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,7 +33,8 @@ FIGURES = (
     "topic_sweep",
     "topic_words",
 )
-FILES = ("metrics.csv", *(f"{name}.{kind}" for name in FIGURES for kind in ("csv", "svg")))
+METRICS = "metrics.csv"
+FILES = (METRICS, *(f"{name}.{kind}" for name in FIGURES for kind in ("csv", "svg")))
 SAVED = "model"  # what --model is called in the tables
 
 
@@ -39,6 +43,7 @@ class Evaluation:
     metrics: pl.DataFrame  # `method`, `metric`, `value`, `low`, `high`
     tables: dict[str, pl.DataFrame]  # the numbers behind each figure
     sheet: pl.DataFrame | None = None  # posts drawn for a person to review
+    _inputs: tuple[Path, ...] = ()  # which `save` must spare
 
     def figure(self, name: str) -> "Figure":
         check_choice("figure", name, self.tables)
@@ -46,15 +51,13 @@ class Evaluation:
 
     def save(self, folder: StrPath) -> None:
         """Write metrics.csv, and each figure with its table."""
-        if self.sheet is not None:
-            check_no_sheet(folder)
-        with staged_folder(folder) as scratch:
+        with staged_results(folder, self._inputs, sheet=self.sheet is not None) as scratch:
             self.write(scratch)
 
     def write(self, folder: Path) -> None:
         from matplotlib import rc_context
 
-        write_table(self.metrics, folder / "metrics.csv")
+        write_table(self.metrics, folder / METRICS)
         if self.sheet is not None:
             write_sheet(self.sheet, folder)
         for name, table in self.tables.items():
@@ -68,6 +71,20 @@ class Evaluation:
     def __repr__(self) -> str:
         methods = ", ".join(self.metrics["method"].unique(maintain_order=True))
         return f"<Evaluation of {methods}: .metrics, .tables, .figure(name), .save(folder)>"
+
+
+@contextmanager
+def staged_results(folder: StrPath, inputs: Sequence[Path], *, sheet: bool) -> Iterator[Path]:
+    """Stage an evaluation's files, to replace all those of an earlier one."""
+    place = local_path(folder)
+    check_spared(inputs, (place / name for name in FILES))
+    if sheet:
+        check_no_sheet(folder)
+    # A table with no figure beside it, or either with no metrics, may be the user's own.
+    pairs = [(f"{name}.csv", f"{name}.svg") for name in FIGURES if (place / METRICS).exists()]
+    earlier = [name for pair in pairs if all((place / n).exists() for n in pair) for name in pair]
+    with staged_folder(folder, replaces=[METRICS, *earlier]) as scratch:
+        yield scratch
 
 
 class Tables:

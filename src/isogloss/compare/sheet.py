@@ -6,14 +6,14 @@ from pathlib import Path
 import polars as pl
 
 from isogloss.errors import IsoglossError
-from isogloss.output import StrPath, write_table
+from isogloss.output import StrPath, local_path, write_table
 
 SHEET = "review.csv"
 STRATUM = "posts_with_answer"  # in the whole collection. This column marks a file as a sheet
 
 
 def check_no_sheet(folder: StrPath) -> None:
-    if Path(folder, SHEET).exists():
+    if (local_path(folder) / SHEET).exists():
         raise IsoglossError(
             f"{Path(folder, SHEET)}: is already there, and may hold somebody's work. "
             "Move it, or choose another folder with -o."

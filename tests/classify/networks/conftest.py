@@ -1,38 +1,10 @@
 import pytest
+from tiny_bert import save_tiny_bert
 from weather_posts import CUES, FILLER
 
 
 @pytest.fixture
 def tiny_bert(tmp_path):
-    """Saves a random BERT in a folder. Given labels, it has a head that ignores the text and
-    answers in the ratio 1 : 2 : 3 and so on."""
-    transformers = pytest.importorskip("transformers")
-    import torch
-
-    def save(labels=None):
-        folder = tmp_path / "bert"
-        words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *FILLER, *CUES.values()]
-        transformers.BertTokenizer({w: n for n, w in enumerate(words)}).save_pretrained(folder)
-        config = transformers.BertConfig(
-            vocab_size=len(words),
-            hidden_size=32,
-            num_hidden_layers=2,
-            num_attention_heads=2,
-            intermediate_size=16,
-            max_position_embeddings=32,
-            initializer_range=0.2,
-            hidden_dropout_prob=0,
-            attention_probs_dropout_prob=0,
-        )
-        torch.manual_seed(0)
-        if labels is None:
-            network = transformers.BertModel(config)
-        else:
-            config.id2label = dict(enumerate(labels))
-            network = transformers.BertForSequenceClassification(config)
-            network.classifier.weight.data.zero_()
-            network.classifier.bias.data = torch.arange(1.0, len(labels) + 1).log()
-        network.save_pretrained(folder)
-        return folder
-
-    return save
+    pytest.importorskip("transformers")
+    words = [*FILLER, *CUES.values()]
+    return lambda labels=None: save_tiny_bert(tmp_path / "bert", words, labels=labels)

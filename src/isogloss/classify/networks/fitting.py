@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from isogloss.classify.classifier import Arrays, Floats, Training
-from isogloss.errors import IsoglossError
 from isogloss.nn.batches import Examples, cut
 from isogloss.nn.device import best_device, to_array, to_tensor
 from isogloss.nn.training import Schedule, train
@@ -88,13 +87,7 @@ def weights_of(network: nn.Module) -> Arrays:
 
 
 def load_weights(network: nn.Module, arrays: Arrays) -> None:
-    try:
-        network.load_state_dict(
-            {name: torch.tensor(arrays[f"network.{name}"]) for name in network.state_dict()}
-        )
-    except RuntimeError as error:
-        raise IsoglossError(
-            "--model: the model is damaged (its weights do not fit its settings). Copy or train "
-            "it again."
-        ) from error
+    network.load_state_dict(
+        {name: torch.tensor(arrays[f"network.{name}"]) for name in network.state_dict()}
+    )
     network.to(best_device()).eval()

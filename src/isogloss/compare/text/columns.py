@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from os import PathLike
@@ -19,6 +18,7 @@ from isogloss.read.files.paths import STANDARD_INPUT
 from isogloss.read.layouts.header import Wanted
 from isogloss.read.missing_column import no_such_column
 from isogloss.read.records import Records
+from isogloss.scratch import temporary_folder
 
 LABEL = "label"
 # These help to find the header under title rows.
@@ -32,7 +32,7 @@ def readable_twice(source: Source) -> Iterator[Source]:
     if not all(isinstance(path, str | PathLike) for path in sources):
         yield source
         return
-    with tempfile.TemporaryDirectory(prefix="isogloss-") as folder:
+    with temporary_folder() as folder:
         for at, path in enumerate(map(Path, sources)):
             if path == STANDARD_INPUT or path.is_fifo():
                 piped = path == STANDARD_INPUT

@@ -22,7 +22,7 @@ from isogloss.methods import (
     setting_pairs,
 )
 from isogloss.model_folder import SETTINGS
-from isogloss.output import StrPath, staged_folder
+from isogloss.output import StrPath, local_path, staged_folder
 
 BUNDLED = "bundled"
 MAX_FITS = 64
@@ -53,11 +53,11 @@ def checkpoint_folder(folder: StrPath | None, methods: Collection[str]) -> Path 
             f"--checkpoint {folder}: only the networks resume, and none is among the methods. "
             "Leave it out."
         )
-    if Path(folder).exists() and not Path(folder).is_dir():
+    if (place := local_path(folder)).exists() and not place.is_dir():
         raise IsoglossError(f"--checkpoint {folder}: is a file. Give a folder.")
     try:
         with staged_folder(folder):
-            return Path(folder)
+            return place
     except IsoglossError as error:
         raise IsoglossError(
             f"--checkpoint {folder}: cannot write in this folder. Choose another."

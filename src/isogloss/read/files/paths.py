@@ -1,13 +1,14 @@
 """The files that paths, folders and globs stand for."""
 
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from isogloss.addresses import is_address
 from isogloss.errors import IsoglossError
-from isogloss.output import StrPath
+from isogloss.output import StrPath, local_path
 
 STANDARD_INPUT = Path("-")
 
@@ -18,18 +19,27 @@ class InputPath(NamedTuple):
 
 
 def expand(sources: Sequence[StrPath]) -> list[InputPath]:
-    return [found for source in sources for found in _expand_one(Path(source).expanduser())]
+    return [found for source in sources for found in _expand_one(local_path(source))]
+
+
+def input_files(*sources: object) -> tuple[Path, ...]:
+    """The local files among sources of any kind, by names that hold in any working folder."""
+    parts = (part for s in sources for part in (s if isinstance(s, list | tuple) else [s]))
+    paths = [part for part in parts if isinstance(part, str | PathLike) and not is_address(part)]
+    return tuple(found.path.absolute() for found in expand(paths))
 
 
 def check_outputs(source: object, *outputs: StrPath | None) -> None:
+    check_spared(input_files(source), outputs)
+
+
+def check_spared(inputs: Sequence[Path], outputs: Iterable[StrPath | None]) -> None:
     """Refuse to write over an input, since no output holds all that its input did."""
-    sources = source if isinstance(source, list | tuple) else [source]
-    inputs = expand([path for path in sources if isinstance(path, str | PathLike)])
-    written = [Path(output) for output in outputs if output not in (None, "-")]
+    written = [Path(output).expanduser() for output in outputs if output not in (None, "-")]
     for position, output in enumerate(written):
         if output.resolve() in [other.resolve() for other in written[:position]]:
             raise IsoglossError(f"{output}: is named for two outputs. Give each its own file.")
-        if output.exists() and any(p.exists() and p.samefile(output) for p, _ in inputs):
+        if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
             raise IsoglossError(f"{output}: is also an input, and would be lost. Write elsewhere.")
 
 

@@ -5,7 +5,6 @@ import lzma
 import shutil
 import sys
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections import deque
@@ -14,6 +13,7 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from isogloss.read.limits import MIB
+from isogloss.scratch import temporary_folder
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -86,7 +86,7 @@ class Stream(io.RawIOBase):
             self._file.seek(0)
             yield self._file
             return
-        with tempfile.NamedTemporaryFile(prefix="isogloss-") as copy:
+        with temporary_folder() as folder, (folder / "copy").open("w+b") as copy:
             shutil.copyfileobj(self, copy, BLOCK_BYTES)
             copy.seek(0)
-            yield copy.file
+            yield copy

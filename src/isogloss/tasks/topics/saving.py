@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 
 import polars as pl
 
-from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.tasks.topics.keywords import KeywordLayer
@@ -51,7 +50,7 @@ def save_topics(model: TopicModel, folder: StrPath) -> None:
 
 def load_topics(folder: StrPath) -> TopicModel:
     saved = ModelFolder.load(folder, "topics")
-    try:
+    with saved.restoring():
         layers = tuple(
             _KINDS[settings["kind"]].restored(settings, saved.part(str(number)))
             for number, settings in enumerate(saved.settings["layers"])
@@ -65,8 +64,4 @@ def load_topics(folder: StrPath) -> TopicModel:
         model = TopicModel(WordChoice(**choice), layers, tuple(topics))
         # A trial, so that whatever the model lacks is known before the posts are read.
         model.assign(tokenize(pl.Series([" ".join(topic.words) for topic in topics])))
-    except (KeyError, TypeError, ValueError, IndexError) as error:
-        raise IsoglossError(
-            f"{folder}: the model is damaged ({error}). Copy or train it again."
-        ) from error
     return model

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from pathlib import Path
+from dataclasses import replace
 from typing import Unpack
 
 from isogloss.api.by_task import run_task
-from isogloss.compare.evaluation import FILES, Evaluation
-from isogloss.compare.sheet import check_no_sheet
+from isogloss.compare.evaluation import Evaluation, staged_results
 from isogloss.methods import Settings
-from isogloss.output import StrPath, staged_folder
-from isogloss.read import ReadOptions, Source, check_outputs
+from isogloss.output import StrPath
+from isogloss.read import ReadOptions, Source
+from isogloss.read.files.paths import input_files
 from isogloss.stats.splits import check_seed
 
 TASKS = {
@@ -73,12 +73,9 @@ def evaluate(
         "topics": topics,
     }
     check_seed(seed)
-    for source in (input, labels):
-        check_outputs(source, *(Path(output, name) for name in FILES if output))
-    if output and sample is not None:
-        check_no_sheet(output)
-    with staged_folder(output) if output else nullcontext() as folder:
+    inputs, sheet = input_files(input, labels), sample is not None
+    with staged_results(output, inputs, sheet=sheet) if output else nullcontext() as folder:
         evaluation: Evaluation = run_task(task, TASKS, input, own, seed=seed, **options)
         if folder:
             evaluation.write(folder)
-    return evaluation
+    return replace(evaluation, _inputs=inputs)

@@ -164,13 +164,8 @@ class DeepGeolocLocator(Recipe, TextLocator):
     @classmethod
     def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:
         locator = cls(signals=signals, seed=seed)
-        try:
-            locator.model, locator._restored = Model.from_folder(saved), True
-            locator._temperatures = dict(saved.settings["temperatures"])
-        except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise IsoglossError(
-                f"--model: not a whole {cls.name} model ({error}). Copy or train it again."
-            ) from error
+        locator.model, locator._restored = Model.from_folder(saved), True
+        locator._temperatures = dict(saved.settings["temperatures"])
         return locator
 
 

@@ -7,7 +7,6 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from isogloss.errors import IsoglossError
 from isogloss.model_folder import ModelFolder
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.deepgeoloc.keeping import prefixed
@@ -114,8 +113,8 @@ class FusedDeepGeolocLocator(FusedLocator):
     @classmethod
     def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:
         locator = super().from_folder(saved, signals=signals, seed=seed)
-        if len(saved.settings.get("halves", ())) != HALVES:
-            raise IsoglossError(f"--model: not a whole {METHOD} model. Copy or train it again.")
+        if len(saved.settings["halves"]) != HALVES:
+            raise ValueError("a network is missing")
         locator.halves = [
             DeepGeolocLocator.from_folder(
                 replace(saved, settings=settings, arrays=saved.part(f"half{number}")),

@@ -7,6 +7,7 @@ from isogloss.errors import IsoglossError, IsoglossWarning
 
 if TYPE_CHECKING:
     from isogloss.api.analyze import analyze
+    from isogloss.api.collect import collect
     from isogloss.api.convert import convert
     from isogloss.api.demo import demo
     from isogloss.api.dialect import dialect
@@ -21,6 +22,7 @@ __all__ = [
     "IsoglossError",
     "IsoglossWarning",
     "analyze",
+    "collect",
     "convert",
     "demo",
     "dialect",

@@ -23,6 +23,7 @@ COMMANDS = (
     "topics",
     "train",
     "evaluate",
+    "collect",
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

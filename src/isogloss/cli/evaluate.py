@@ -6,8 +6,9 @@ import typer
 
 import isogloss
 from isogloss.cli import options
-from isogloss.cli.console import say
-from isogloss.cli.read_options import with_read_options
+from isogloss.cli.console import say, within
+from isogloss.cli.groups import with_options
+from isogloss.cli.read_options import Filters, Reading
 from isogloss.cli.sentiment import ModelLanguages
 
 Methods = Annotated[
@@ -58,66 +59,43 @@ _HEADLINES = {
 }
 
 
-@with_read_options
+class _Options:
+    method: Methods
+    setting: options.Setting
+    model: options.Model
+    model_languages: ModelLanguages
+    preset: options.Preset
+    sweep: Sweep
+    label_column: options.LabelColumn
+    label_map: options.LabelMap
+    split: Split
+    split_column: options.SplitColumn
+    checkpoint: options.Checkpoint
+    sample: Sample
+    min_confidence: MinConfidence
+    labels: options.Labels
+    unit: options.AnyUnit
+    signals: options.Signals
+    regions: options.Regions
+    topics: options.TopicCount
+    seed: options.Seed = 0
+
+
+@with_options(_Options, Reading, Filters)
 def command(
-    task: options.Task,
-    inputs: options.Inputs,
-    output: options.OutputFolder,
-    method: Methods = None,
-    setting: options.Setting = None,
-    model: options.Model = None,
-    model_languages: ModelLanguages = None,
-    preset: options.Preset = None,
-    sweep: Sweep = None,
-    label_column: options.LabelColumn = None,
-    label_map: options.LabelMap = None,
-    split: Split = None,
-    split_column: options.SplitColumn = None,
-    checkpoint: options.Checkpoint = None,
-    sample: Sample = None,
-    min_confidence: MinConfidence = None,
-    labels: options.Labels = None,
-    unit: options.AnyUnit = None,
-    signals: options.Signals = None,
-    regions: options.Regions = None,
-    topics: options.TopicCount = None,
-    seed: options.Seed = 0,
-    **read_options: Any,
+    task: options.Task, inputs: options.Inputs, output: options.OutputFolder, **given: Any
 ) -> None:
     """Compare methods on labels that they were not shown, or have a person check a model."""
-    evaluation = isogloss.evaluate(
-        task,
-        inputs,
-        output=output,
-        method=method,
-        setting=setting,
-        model=model,
-        model_languages=model_languages,
-        preset=preset,
-        sweep=sweep,
-        label_column=label_column,
-        label_map=label_map,
-        split=split,
-        split_column=split_column,
-        checkpoint=checkpoint,
-        sample=sample,
-        min_confidence=min_confidence,
-        labels=labels,
-        unit=unit,
-        signals=signals,
-        regions=regions,
-        topics=topics,
-        seed=seed,
-        **read_options,
-    )
+    evaluation = isogloss.evaluate(task, inputs, output=output, **given)
     if evaluation.sheet is not None:
         say(
             f"Write the true class of {evaluation.sheet.height:,} posts under label in "
-            f"{output / 'review.csv'}. Then give that file to isogloss evaluate {task}."
+            f"{within(output, 'review.csv')}. Then give that file to isogloss evaluate {task}."
         )
         return
     width = max(map(len, evaluation.metrics["method"])) + 2
-    for name, metric, *figures in evaluation.metrics.iter_rows():
+    for name, metric, *values in evaluation.metrics.iter_rows():
         if metric in _HEADLINES[task]:
-            say(name.ljust(width) + _HEADLINES[task][metric].format(*figures))
-    say(f"See {output / 'metrics.csv'}{', and the figures beside it.' * bool(evaluation.tables)}")
+            say(name.ljust(width) + _HEADLINES[task][metric].format(*values))
+    figures = ", and the figures beside it." * bool(evaluation.tables)
+    say(f"See {within(output, 'metrics.csv')}{figures}")

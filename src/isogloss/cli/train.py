@@ -6,55 +6,38 @@ import typer
 
 import isogloss
 from isogloss.cli import options
-from isogloss.cli.console import say
-from isogloss.cli.read_options import with_read_options
+from isogloss.cli.console import say, within
+from isogloss.cli.groups import with_options
+from isogloss.cli.read_options import Filters, Reading
 
 Method = Annotated[str | None, typer.Option(metavar="NAME", help=options.TASK_METHODS)]
 
 
-@with_read_options
+class _Options:
+    method: Method
+    setting: options.Setting
+    preset: options.Preset
+    label_column: options.LabelColumn
+    label_map: options.LabelMap
+    split_column: options.SplitColumn
+    checkpoint: options.Checkpoint
+    labels: options.Labels
+    unit: options.AnyUnit
+    signals: options.Signals
+    regions: options.Regions
+    topics: options.TopicCount
+    seed: options.Seed = 0
+
+
+@with_options(_Options, Reading, Filters)
 def command(
-    task: options.Task,
-    inputs: options.Inputs,
-    output: options.OutputFolder,
-    method: Method = None,
-    setting: options.Setting = None,
-    preset: options.Preset = None,
-    label_column: options.LabelColumn = None,
-    label_map: options.LabelMap = None,
-    split_column: options.SplitColumn = None,
-    checkpoint: options.Checkpoint = None,
-    labels: options.Labels = None,
-    unit: options.AnyUnit = None,
-    signals: options.Signals = None,
-    regions: options.Regions = None,
-    topics: options.TopicCount = None,
-    seed: options.Seed = 0,
-    **read_options: Any,
+    task: options.Task, inputs: options.Inputs, output: options.OutputFolder, **given: Any
 ) -> None:
     """Fit a model and save it, to apply to other posts with --model."""
-    summary = isogloss.train(
-        task,
-        inputs,
-        output=output,
-        method=method,
-        setting=setting,
-        preset=preset,
-        label_column=label_column,
-        label_map=label_map,
-        split_column=split_column,
-        checkpoint=checkpoint,
-        labels=labels,
-        unit=unit,
-        signals=signals,
-        regions=regions,
-        topics=topics,
-        seed=seed,
-        **read_options,
-    )
+    summary = isogloss.train(task, inputs, output=output, **given)
     learned = (
         f"{summary['topics']} topics"
         if task == "topics"
         else f"from {sum(summary['labels'].values()):,} labels"
     )
-    say(f"Learned {learned}. See {output / 'README.md'}")
+    say(f"Learned {learned}. See {within(output, 'README.md')}")

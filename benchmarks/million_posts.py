@@ -28,16 +28,15 @@ _NO_PROFILE = 0.3
 
 
 def write_collection(data: Path, path: Path, posts: int = PER_FILE) -> list[Path]:
-    """Write `path`, then NAME-2.jsonl and so on, and `homes_file(path)`. Return the former."""
+    """Write `collection_files`, which are returned, and `homes_file`."""
     random = np.random.default_rng(0)
-    pool, files = _with_authors(real_posts(data), random), []
+    pool, files = _with_authors(real_posts(data), random), collection_files(path, posts)
     for number, first in enumerate(range(0, posts, PER_FILE)):
         part = _whole_authors(pool, min(PER_FILE, posts - first), random)
         part = _dated(
             _geotagged(_disguised(part, number, random) if number else part, random), random
         )
-        files.append(path.with_stem(f"{path.stem}-{number + 1}") if number else path)
-        with files[-1].open("wb") as file:
+        with files[number].open("wb") as file:
             for rows in part.with_row_index("number", first).iter_slices(50_000):
                 v1_lines(rows).write_csv(file, include_header=False, quote_style="never")
         if not number:
@@ -47,6 +46,11 @@ def write_collection(data: Path, path: Path, posts: int = PER_FILE) -> list[Path
             )
             homes.unique(maintain_order=True).write_parquet(homes_file(path))
     return files
+
+
+def collection_files(path: Path, posts: int) -> list[Path]:
+    later = range(2, -(-posts // PER_FILE) + 1)
+    return [path, *(path.with_stem(f"{path.stem}-{number}") for number in later)]
 
 
 def homes_file(path: Path) -> Path:
@@ -122,7 +126,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--posts", type=int, default=PER_FILE)
     arguments = parser.parse_args()
-    print(*write_collection(arguments.data, arguments.output, arguments.posts), sep="\n")
+    write_collection(arguments.data, arguments.output, arguments.posts)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.places.name_table import EMPTY, extend, find, find_text, prefix_mark
 from isogloss.text import characters as chars
 from isogloss.text.tokens import CAPITALS, HASHTAG, TITLE, WORD
@@ -14,7 +14,7 @@ _JOINERS = (ord("-"), ord("."))
 _REMEMBERED = 1 << 16
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _are_words(common: Any, characters: Any, start: int, end: int) -> bool:
     """Whether the characters spell one or two common words, or a number."""
     if ord("0") <= characters[start] <= ord("9") or find_text(common, characters, start, end) >= 0:
@@ -28,7 +28,7 @@ def _are_words(common: Any, characters: Any, start: int, end: int) -> bool:
     return False
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _in_hashtag(
     characters: Any, start: int, end: int, famous: Any, table: Any, common: Any
 ) -> tuple[int, int, int]:
@@ -46,7 +46,7 @@ def _in_hashtag(
     return -1, start, end
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _longest(
     text: Any, start: int, stop: int, case: int, facts: Any, table: Any
 ) -> tuple[int, int]:
@@ -83,7 +83,7 @@ def _longest(
     return best, best_end if best >= 0 else stop
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> NDArray[np.int64]:
     """Return a row per name: its number, first token, tokens, and characters within the post."""
     offsets, hashes, kinds, cases, starts, ends = tokens

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text import characters as chars
 
@@ -23,12 +23,12 @@ def hash_table(keys: pl.Series, marks: NDArray[Any]) -> tuple[NDArray[Any], ...]
     return _fill(chars.character_table()[0][code_points], ends, marks.astype(np.uint8))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def extend(value: np.uint64, character: Any) -> np.uint64:
     return (value ^ np.uint64(character)) * _PRIME
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fill(characters: Any, ends: Any, marks: Any) -> tuple[Any, Any, Any]:
     """Return an open-addressed table of key numbers, each key's hash, and marks for prefixes."""
     slots, hashes = np.full(_SLOTS, -1, np.int32), np.empty(len(ends), np.uint64)
@@ -46,7 +46,7 @@ def _fill(characters: Any, ends: Any, marks: Any) -> tuple[Any, Any, Any]:
     return slots, hashes, prefixes
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def find(table: Any, value: np.uint64) -> int:
     slots, hashes, _ = table
     slot = np.int64(mix(value) % np.uint64(_SLOTS))
@@ -55,7 +55,7 @@ def find(table: Any, value: np.uint64) -> int:
     return int(slots[slot])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def find_text(table: Any, characters: Any, start: int, end: int) -> int:
     value = EMPTY
     for at in range(start, end):
@@ -63,6 +63,6 @@ def find_text(table: Any, characters: Any, start: int, end: int) -> int:
     return find(table, value)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def prefix_mark(table: Any, value: np.uint64) -> int:
     return int(table[2][mix(value) % np.uint64(_PREFIX_SLOTS)])

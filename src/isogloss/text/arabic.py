@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.text.characters import code_points
 from isogloss.text.tokens import HASHTAG, WORD, Tokens, hash_words
 from isogloss.text.word_index import WordIndex
@@ -53,7 +53,7 @@ def plain_hashes(tokens: Tokens) -> NDArray[np.uint64]:
     return hashes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _oddly_spelled(starts: Any, ends: Any, characters: Any) -> Any:
     odd = np.zeros(len(starts), np.bool_)
     for token in range(len(starts)):
@@ -72,7 +72,7 @@ def _votes() -> tuple[WordIndex, NDArray[np.int8], NDArray[np.int8]]:
     return WordIndex(hash_words([*by_word])), np.array([*by_word.values(), 0], np.int8), by_letter
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_scripts(offsets: Any, kinds: Any, starts: Any, characters: Any) -> tuple[Any, Any]:
     """Count each text's words in Arabic script and in others. Hashtags count if it has no more."""
     own, others = np.zeros(len(offsets) - 1, np.int32), np.zeros(len(offsets) - 1, np.int32)
@@ -89,7 +89,7 @@ def _count_scripts(offsets: Any, kinds: Any, starts: Any, characters: Any) -> tu
     return own, others
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _lean(
     offsets: Any,
     kinds: Any,

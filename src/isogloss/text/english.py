@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.text.stop_words import RIVALS, stop_words
 from isogloss.text.tokens import WORD, Tokens, hash_words
 from isogloss.text.word_index import WordIndex
@@ -35,7 +35,7 @@ def _meanings() -> tuple[WordIndex, NDArray[np.uint8]]:
     return WordIndex(words["hash"].to_numpy()), np.r_[meanings, _SILENT].astype(np.uint8)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _judge(offsets: Any, kinds: Any, starts: Any, characters: Any, said: Any) -> Any:
     plain, counts = np.zeros(len(offsets) - 1, np.bool_), np.zeros(4, np.int64)
     for row in range(len(plain)):

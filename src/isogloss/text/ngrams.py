@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text.tokens import HASHTAG, LOWER, MENTION, NUMBER, WORD, Tokens
 
@@ -55,7 +55,7 @@ class Ngrams:
         return csr_array((ones, columns, offsets), shape=(len(tokens), self.size))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _hash_ngrams(
     offsets: Any,
     hashes: Any,

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text import characters as chars
 
@@ -86,12 +86,12 @@ def hash_words(words: list[str]) -> NDArray[np.uint64]:
     return tokens.hashes[tokens.offsets[:-1]]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _in_word(kind: int) -> bool:
     return chars.LETTER <= kind <= chars.DIGIT
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _starts_link(folded: Any, at: int, stop: int) -> bool:
     if at + 6 > stop or (folded[at] != _HTTP[0] and folded[at] != _WWW[0]):
         return False
@@ -103,7 +103,7 @@ def _starts_link(folded: Any, at: int, stop: int) -> bool:
     return www or (http and folded[after] == _COLON)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scan(
     code_points: Any, text_starts: Any, folds: Any, kind_of: Any
 ) -> tuple[Any, Any, Any, Any, Any, Any, Any]:

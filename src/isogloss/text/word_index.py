@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from isogloss.compiled import kernel
 
 
 class WordIndex:
@@ -22,7 +23,7 @@ class WordIndex:
         return _find(self.hashes, self._slots, hashes)  # type: ignore[no-any-return]
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def find_slot(words: Any, slots: Any, value: np.uint64) -> int:
     mask = len(slots) - 1
     slot = int(np.int64(value) & mask)
@@ -31,7 +32,7 @@ def find_slot(words: Any, slots: Any, value: np.uint64) -> int:
     return slot
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def fill_slots(words: Any, size: int) -> Any:
     slots = np.full(size, -1, np.int32)
     for position in range(len(words)):
@@ -39,7 +40,7 @@ def fill_slots(words: Any, size: int) -> Any:
     return slots
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _find(words: Any, slots: Any, hashes: Any) -> Any:
     found, mask = np.empty(len(hashes), np.int32), np.uint64(len(slots) - 1)
     # A pass with no branch lets the processor wait for many slots at once.

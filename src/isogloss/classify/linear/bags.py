@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.classify.classifier import Floats
 from isogloss.classify.linear.grams import Grams
+from isogloss.compiled import kernel
 from isogloss.text.word_index import WordIndex
 
 _IMAGINED_FEATURES = 100  # so that a one-word post is not scored as if it were shouted
@@ -54,7 +54,7 @@ def times(bags: Bags, table: Floats) -> Floats:
     return np.asarray(sums * bags.values[:, None])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _known(offsets: Any, columns: Any) -> tuple[Any, Any]:
     known_offsets, count = np.zeros_like(offsets), 0
     for row in range(len(offsets) - 1):
@@ -65,7 +65,7 @@ def _known(offsets: Any, columns: Any) -> tuple[Any, Any]:
     return known_offsets, columns[:count].view(np.uint32)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _once_each(offsets: Any, words: Any, word_sizes: Any) -> tuple[Any, Any, Any]:
     kept, last_row = np.empty(len(words), np.uint32), np.full(len(word_sizes), -1, np.int32)
     kept_offsets, sizes, count = np.zeros_like(offsets), np.zeros(len(offsets) - 1, np.int64), 0
@@ -79,7 +79,7 @@ def _once_each(offsets: Any, words: Any, word_sizes: Any) -> tuple[Any, Any, Any
     return kept_offsets, kept[:count], sizes
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _sums(offsets: Any, items: Any, table: Any) -> Any:
     """Add up the listed rows of the table, four columns at a time to keep sums in registers."""
     sums, last = np.empty((len(offsets) - 1, table.shape[1]), np.float32), table.shape[1] - 1
@@ -96,7 +96,7 @@ def _sums(offsets: Any, items: Any, table: Any) -> Any:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def columns_of(words: Lists, parts: Lists, links: Lists, row: int, found: Any) -> Any:
     """Return the text's columns, written in `found`."""
     count = np.uint64(0)
@@ -110,7 +110,7 @@ def columns_of(words: Lists, parts: Lists, links: Lists, row: int, found: Any) -
     return found[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def count_classes(bags: Bags, rows: Any, targets: Any) -> Any:
     """Count each column in the given rows of each class; shape (columns, classes)."""
     counts = np.zeros((bags.width, targets.shape[1]), np.float32)
@@ -123,7 +123,7 @@ def count_classes(bags: Bags, rows: Any, targets: Any) -> Any:
     return counts
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_authors(bags: Bags, authors: Any, by_author: Any) -> Any:
     users, last_user = np.zeros(bags.width, np.int32), np.full(bags.width, -1, np.int32)
     found = np.empty(bags.sizes.max(), np.uint32)

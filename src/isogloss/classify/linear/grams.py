@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.classify.linear.spelling import EDGE, MAX_LETTERS, distinct_words, spell
+from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text.characters import character_table
 from isogloss.text.tokens import HASHTAG, MENTION, NUMBER, Tokens
@@ -51,12 +51,12 @@ def hash_grams(
     return Grams(offsets, words, *parts)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _feature(family: int, first: np.uint64, second: np.uint64) -> np.uint64:
     return (mix(first * _MULTIPLIER + second) >> np.uint64(3)) | np.uint64(family) << FAMILY_SHIFT
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def _fold(letters: Any) -> np.uint64:
     value = np.uint64(0)
     for letter in letters:
@@ -65,7 +65,7 @@ def _fold(letters: Any) -> np.uint64:
     return value
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _parts(
     hashes: Any, kinds: Any, marked: Any, offsets: Any, letters: Any, shortest: int, longest: int
 ) -> tuple[Any, Any, Any]:
@@ -98,7 +98,7 @@ def _parts(
     return part_offsets, parts[:count], sides
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _links(offsets: Any, words: Any, sides: Any) -> Any:
     links, count = np.empty(3 * (offsets[-1] - offsets[0]), np.uint64), 0
     for row in range(len(offsets) - 1):

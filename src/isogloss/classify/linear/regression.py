@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from isogloss.classify.classifier import Floats
 from isogloss.classify.linear.bags import Bags, columns_of
+from isogloss.compiled import kernel
 
 _MAX_PASSES = 30
 _REPEATS = np.float32(1.25)  # a column may be listed twice in a text, and then counts four times
@@ -40,7 +40,7 @@ def regress(
     return sparse_weights.T, dense_weights.T
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _ascend(
     bags: Bags,
     dense: Any,

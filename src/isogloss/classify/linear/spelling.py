@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text.characters import APOSTROPHE, SILENT
 from isogloss.text.tokens import MENTION, URL
@@ -18,7 +18,7 @@ _ALEF, _LAM, _WAW, _YEH, _WAW_HAMZA, _YEH_HAMZA = map(ord, "الويؤئ")
 _FIRST_LAM_ALEF, _LAST_LAM_ALEF = 0xFEF5, 0xFEFC  # ligatures, which some keyboards type
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def distinct_words(
     offsets: Any, kinds: Any, kept: Any, marked: Any, starts: Any, ends: Any, characters: Any
 ) -> tuple[Any, Any, Any]:
@@ -47,7 +47,7 @@ def distinct_words(
     return kept_offsets, words[:count], firsts[:distinct]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def spell(starts: Any, ends: Any, characters: Any, kind_of: Any) -> tuple[Any, Any]:
     """Return offsets and letters: no diacritics or tatweel, and runs of a letter cut to two."""
     letters = np.empty(np.minimum(2 * (ends - starts), MAX_LETTERS).sum(), np.uint32)

@@ -1,8 +1,4 @@
-"""What the compiled loops over JSON text share.
-
-numba's cache watches only a kernel's own file. After changing an `inlined` function that another
-file calls, delete this folder's __pycache__.
-"""
+"""What the compiled loops over JSON text share."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +6,8 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, njit, types
+
+from isogloss import compiled
 
 QUOTE, BACKSLASH, COMMA, COLON, NEWLINE, SPACE, SEMICOLON = b'"\\,:\n ;'
 OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY = b"{}[]"
@@ -20,7 +18,7 @@ _VECTOR = ir.VectorType(ir.IntType(8), STRIDE)
 # These loops allocate nothing, so they can do without numba's reference counting.
 _UNCOUNTED: dict[str, Any] = {"_nrt": False}
 _PRIVATE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-kernel = njit(cache=True, nogil=True, **_UNCOUNTED)
+kernel = compiled.kernel(**_UNCOUNTED)
 inlined = njit(forceinline=True, **_UNCOUNTED, **_PRIVATE)
 # An intrinsic is called without its first argument, which its declared type does not say.
 intrinsic: Callable[..., Any] = extending.intrinsic

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.compiled import kernel
 from isogloss.stats.sparse import parts
 
 _DOUBT = 3.0  # posts; a pair seen in this many keeps half its score
@@ -30,7 +30,7 @@ def association(
     return pairs  # type: ignore[no-any-return]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_pairs(offsets: Any, columns: Any, weights: Any, position: Any, size: int) -> Any:
     pairs = np.zeros((size, len(position)), np.float32)
     for post in range(len(weights)):
@@ -42,7 +42,7 @@ def _count_pairs(offsets: Any, columns: Any, weights: Any, position: Any, size: 
     return pairs
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _to_npmi(pairs: Any, firsts: Any, seconds: Any, total: float) -> None:
     for row in range(pairs.shape[0]):
         for column in range(pairs.shape[1]):

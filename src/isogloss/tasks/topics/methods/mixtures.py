@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from isogloss.compiled import kernel
 from isogloss.stats.sparse import parts
 from isogloss.tasks.topics.methods.base import Documents, Floats, Ints
 
@@ -24,7 +24,7 @@ def expected_counts(documents: Documents, spans: Ints, chances: Floats, prior: F
     return _fit(*parts(documents.counts), weights, spans, chances, prior)[1]  # type: ignore[no-any-return]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _fit(
     offsets: Any, columns: Any, counts: Any, weights: Any, spans: Any, chances: Any, prior: Any
 ) -> tuple[Any, Any]:

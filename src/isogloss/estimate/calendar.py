@@ -15,6 +15,10 @@ class Period:
     label: pl.Expr  # from the period's `start`
     lead: int = 0  # days by which it starts before polars' own period
 
+    def start_of(self, day: pl.Expr) -> pl.Expr:
+        lead = pl.duration(days=self.lead)
+        return (day + lead).dt.truncate(self.every) - lead
+
 
 def _formatted(pattern: str) -> pl.Expr:
     return pl.col("start").dt.to_string(pattern)
@@ -50,7 +54,7 @@ class Calendar:
     ) -> "Calendar":
         """`posts_by_day` has `day` and `posts`. `hours` is as `posting_hours` gives it."""
         dated = posts_by_day.drop_nulls("day").sort("day")
-        every, lead = PERIODS[period].every, pl.duration(days=PERIODS[period].lead)
+        every = PERIODS[period].every
         span = pl.date_range(*_span(dated), eager=True) if dated.height else dated["day"]
         cut = cut_days(hours, span[0], span[-1]) if hours is not None and len(span) else []
         posts, day = pl.col("posts"), pl.col("day")
@@ -63,7 +67,7 @@ class Calendar:
         days = (
             pl.DataFrame({"day": span})
             .join(dated, on="day", how="left", maintain_order="left")
-            .with_columns(posts.fill_null(0), start=(day + lead).dt.truncate(every) - lead)
+            .with_columns(posts.fill_null(0), start=PERIODS[period].start_of(day))
             .with_columns(
                 number=pl.col("start").rle_id().cast(pl.Int32),
                 outage=(usual >= _BUSY_DAY) & (posts < usual * _OUTAGE_SHARE),

@@ -15,9 +15,10 @@ from isogloss.progress import Advance, stage
 from isogloss.read.cells import FILE
 from isogloss.read.files.paths import InputPath, expand
 from isogloss.read.files.unpack import documents
-from isogloss.read.layouts import Layout, layout_of
+from isogloss.read.layouts import layout_of
 from isogloss.read.layouts.frames import frame_records, from_pandas
 from isogloss.read.layouts.header import Wanted
+from isogloss.read.layouts.joining import SmallText, Waiting, read_joined
 from isogloss.read.limits import MIB, EmptyFileError, LimitError, UnreadableError
 
 _BATCH_BYTES = 8 * MIB
@@ -49,6 +50,7 @@ class Records:
     def __init__(self, source: Source, wanted: Wanted, encoding: str | None) -> None:
         self._source, self._wanted, self._encoding = source, wanted, encoding
         self.files: list[InputFile] = []
+        self._waiting = Waiting()
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         source = [self._source] if isinstance(self._source, str | PathLike) else self._source
@@ -61,11 +63,8 @@ class Records:
         return _rebatch(self._from_frame(_lazy_frame(source)))
 
     def _from_frame(self, frame: pl.LazyFrame) -> Iterator[pl.DataFrame]:
-        self.files.append(InputFile("the frame", named=True))
-        try:
-            yield from self._numbered(Layout("frame", frame_records(frame, self._wanted)))
-        except UnreadableError as error:
-            raise IsoglossError(f"the frame: {error}") from None
+        self.files.append(InputFile("the frame", named=True, layout="frame"))
+        return self._read_alone(0, frame_records(frame, self._wanted))
 
     def _from_paths(self, paths: list[InputPath]) -> Iterator[pl.DataFrame]:
         size = sum(found.path.stat().st_size for found in paths if found.path.is_file())
@@ -75,30 +74,53 @@ class Records:
                     yield from self._from_path(found, advance)
                 except UnreadableError as error:
                     self.files.append(InputFile(str(found.path), found.named))
-                    self._skip_file(error)
+                    _skip(self.files[-1], error)
                 except OSError as error:
                     raise IsoglossError(
                         f"{found.path}: cannot be read ({error.strerror})."
                     ) from error
+            yield from self._read_together(self._waiting.take())
 
     def _from_path(self, found: InputPath, advance: Advance) -> Iterator[pl.DataFrame]:
         for document in documents(found, advance):
-            self.files.append(InputFile(document.path, document.named))
+            number, file = len(self.files), InputFile(document.path, document.named)
+            self.files.append(file)
             try:
-                yield from self._numbered(layout_of(document, self._wanted, self._encoding))
+                layout = layout_of(document, self._wanted, self._encoding)
             except UnreadableError as error:
-                self._skip_file(error)
+                _skip(file, error)
+                continue
+            file.layout, file.headers = layout.name, layout.headers
+            if not self._waiting.admits(layout.small):
+                yield from self._read_together(self._waiting.take())
+            if layout.small:
+                self._waiting.add(number, layout.small)
+            else:
+                yield from self._read_alone(number, layout.batches)
 
-    def _numbered(self, layout: Layout) -> Iterator[pl.DataFrame]:
-        self.files[-1].layout, self.files[-1].headers = layout.name, layout.headers
-        number = pl.lit(len(self.files) - 1, pl.UInt32).alias(FILE)
-        return (batch.with_columns(number) for batch in layout.batches)
+    def _read_together(self, texts: list[tuple[int, SmallText]]) -> Iterator[pl.DataFrame]:
+        """Where they cannot be joined, halve them until the odd files are read alone."""
+        if len(texts) <= 1:
+            for number, text in texts:
+                yield from self._read_alone(number, text.read(text.whole))
+        elif (records := read_joined(texts)) is not None:
+            yield records
+        else:
+            yield from self._read_together(texts[: len(texts) // 2])
+            yield from self._read_together(texts[len(texts) // 2 :])
 
-    def _skip_file(self, error: UnreadableError) -> None:
-        file = self.files[-1]
-        if isinstance(error, LimitError) or (file.named and not isinstance(error, EmptyFileError)):
-            raise IsoglossError(f"{file.path}: {error}") from None
-        file.skipped = str(error)
+    def _read_alone(self, number: int, batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+        try:
+            for batch in batches:
+                yield batch.with_columns(pl.lit(number, pl.UInt32).alias(FILE))
+        except UnreadableError as error:
+            _skip(self.files[number], error)
+
+
+def _skip(file: InputFile, error: UnreadableError) -> None:
+    if isinstance(error, LimitError) or (file.named and not isinstance(error, EmptyFileError)):
+        raise IsoglossError(f"{file.path}: {error}") from None
+    file.skipped = str(error)
 
 
 def _lazy_frame(source: Any) -> pl.LazyFrame:

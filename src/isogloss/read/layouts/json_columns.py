@@ -19,14 +19,18 @@ _LISTS = re.compile(
 )
 
 
-def column_table(start: bytes, blocks: Iterator[bytes]) -> pl.LazyFrame | None:
-    """Read the whole text if it starts as such a table does."""
-    if not (
+def is_column_table(start: bytes) -> bool:
+    return bool(
         _BY_COLUMN.match(start)
         or _BY_INDEX.match(start)
         or _SPLIT.match(start)
         or _LISTS.fullmatch(start)
-    ):
+    )
+
+
+def column_table(start: bytes, blocks: Iterator[bytes]) -> pl.LazyFrame | None:
+    """Read the whole text if it starts as such a table does."""
+    if not is_column_table(start):
         return None
     text = bytearray(start)
     for block in blocks:

@@ -4,9 +4,9 @@ from os import PathLike
 
 import polars as pl
 
+from isogloss.classify.spellings import folded
 from isogloss.compare.sheet import STRATUM
 from isogloss.compare.text.labels import LabelReader
-from isogloss.compare.text.spellings import folded
 from isogloss.errors import IsoglossError
 from isogloss.estimate.measures import Measuring
 from isogloss.estimate.user_sample import LEAST_EXAMPLES, MoodErrors, TopicErrors

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from isogloss.classify.classifier import Arrays, Floats, Training
-from isogloss.classify.networks.limits import check_numbers
+from isogloss.classify.limits import check_numbers
 from isogloss.stats.sparse import from_entries, scale_rows, times_dense, with_values
 from isogloss.text.terms import run_terms, shared_terms
 from isogloss.text.tokens import Tokens

@@ -5,6 +5,7 @@ pytest.importorskip("transformers")
 
 from isogloss import IsoglossError
 from isogloss.classify.networks.pretrained import PretrainedClassifier
+from isogloss.tasks.sentiment import CLASSES
 from isogloss.text.tokens import tokenize
 
 STARS = ["1 star", "2 stars", "3 stars", "4 stars", "5 stars"]
@@ -15,13 +16,15 @@ STARS = ["1 star", "2 stars", "3 stars", "4 stars", "5 stars"]
     [
         (["POS", "Neutral", "neg"], {}, {"negative": 3 / 6, "neutral": 2 / 6, "positive": 1 / 6}),
         (["NEGATIVE", "POSITIVE"], {}, {"negative": 1 / 3, "positive": 2 / 3}),
+        (["Very_Negative", "positivo"], {}, {"negative": 1 / 3, "positive": 2 / 3}),
+        (["Egyptian", "gulf"], {"known": ["MSA", "EGY", "GLF"]}, {"EGY": 1 / 3, "GLF": 2 / 3}),
         (STARS, {}, {"negative": 3 / 15, "neutral": 3 / 15, "positive": 9 / 15}),
         (["egy", "msa"], {"known": ["MSA", "EGY", "GLF"]}, {"MSA": 2 / 3, "EGY": 1 / 3}),
         (["Cairo", "Doha"], {"known": None}, {"Cairo": 1 / 3, "Doha": 2 / 3}),
     ],
 )
 def test_labels_are_read_as_classes(tiny_bert, labels, options, expected):
-    model = PretrainedClassifier(str(tiny_bert(labels)), **options)
+    model = PretrainedClassifier(str(tiny_bert(labels)), options.get("known", CLASSES))
     assert model.classes == list(expected)
     chances = model.probabilities(tokenize(pl.Series(["rain"])))
     assert chances[0] == pytest.approx(list(expected.values()))
@@ -39,4 +42,4 @@ def test_labels_are_read_as_classes(tiny_bert, labels, options, expected):
 )
 def test_a_model_that_cannot_give_the_classes_is_refused(tiny_bert, labels, message):
     with pytest.raises(IsoglossError, match=message):
-        PretrainedClassifier(str(tiny_bert(labels)))
+        PretrainedClassifier(str(tiny_bert(labels)), CLASSES)

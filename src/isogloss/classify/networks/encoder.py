@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 from torch import nn
 
 from isogloss.classify.classifier import Arrays, Floats, Training
+from isogloss.classify.limits import check_numbers
 from isogloss.classify.networks.fitting import fit_labels, labelled_texts
 from isogloss.classify.networks.hub import HubModel
-from isogloss.classify.networks.limits import check_numbers
 from isogloss.errors import IsoglossError
 from isogloss.nn.device import seeded
 from isogloss.nn.training import Schedule

@@ -1,4 +1,4 @@
-"""What the neural methods share: checking settings, fitting to labels, scoring and saving."""
+"""What the neural methods share: fitting to labels, scoring and saving."""
 
 import hashlib
 from collections.abc import Callable, Sequence

@@ -1,23 +1,23 @@
 """Applying a Hugging Face classifier that someone else has fine-tuned."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from isogloss.classify.classifier import Floats
 from isogloss.classify.networks.hub import HubModel
+from isogloss.classify.spellings import folded, usual_class
 from isogloss.errors import IsoglossError
 from isogloss.stats.softmax import softmax
 from isogloss.text.tokens import Tokens
 
-SENTIMENTS = ("negative", "neutral", "positive")
-
 _MAX_TOKENS = 256
-_SPELLINGS = {
-    "negative": r"(very )?neg(ative)?|[12] stars?",
-    "neutral": r"neu(tral)?|3 stars",
-    "positive": r"(very )?pos(itive)?|[45] stars",
+_STARS = {
+    "1 star": "negative",
+    "2 stars": "negative",
+    "3 stars": "neutral",
+    "4 stars": "positive",
+    "5 stars": "positive",
 }
 
 
@@ -28,7 +28,7 @@ class PretrainedClassifier:
     With `known=None` the labels are taken as they stand.
     """
 
-    def __init__(self, name: str, known: Sequence[str] | None = SENTIMENTS) -> None:
+    def __init__(self, name: str, known: Sequence[str] | None) -> None:
         option = f"--model {name}"
         self._model = HubModel.open(str(name), option, _MAX_TOKENS)
         config = self._model.network.config
@@ -67,8 +67,8 @@ class PretrainedClassifier:
 
 
 def _meaning(label: str, known: Sequence[str]) -> str | None:
-    spelled = label.strip().replace("_", " ")
-    for name in known:
-        if label == name or re.fullmatch(_SPELLINGS.get(name, re.escape(name)), spelled, re.I):
-            return name
-    return None
+    if label in known:
+        return label
+    key = folded(label)
+    meant = usual_class(key) or _STARS.get(key)
+    return next((name for name in known if name == meant or folded(name) == key), None)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from isogloss.classify.classifier import Arrays, Floats, Training
+from isogloss.classify.limits import check_numbers
 from isogloss.classify.networks.corpus import Corpus
 from isogloss.classify.networks.fitting import (
     Logits,
@@ -17,7 +18,6 @@ from isogloss.classify.networks.fitting import (
     score_rows,
     weights_of,
 )
-from isogloss.classify.networks.limits import check_numbers
 from isogloss.errors import IsoglossError
 from isogloss.nn.batches import Examples
 from isogloss.nn.dense import ByteDropout

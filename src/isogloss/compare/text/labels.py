@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 
 import polars as pl
 
+from isogloss.classify.spellings import folded, is_blank, usual_class
 from isogloss.classify.task import TextTask
-from isogloss.compare.text.spellings import folded, is_blank, usual_class
 from isogloss.errors import IsoglossError
 from isogloss.methods import Settings, method_names
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from isogloss.classify.choosing import likeliest
 from isogloss.classify.model import TextModel
+from isogloss.classify.spellings import folded, usual_class
 from isogloss.classify.task import TextTask
-from isogloss.compare.text.spellings import folded, usual_class
 from isogloss.parallel import map_batches
 from isogloss.posts import BATCH_POSTS
 from isogloss.text.tokens import Tokens, tokenize

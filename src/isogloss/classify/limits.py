@@ -1,4 +1,4 @@
-"""The values that the networks' settings may take."""
+"""The values that the methods' settings may take."""
 
 import math
 from collections.abc import Mapping

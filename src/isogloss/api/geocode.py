@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
@@ -11,7 +13,6 @@ from isogloss.output import StrPath, table_output
 from isogloss.places.atlas import Atlas, load_atlas
 from isogloss.places.geocoder import geocode_geotags, geocode_profiles
 from isogloss.places.levels import LEVELS
-from isogloss.places.tags import TAG_SCHEMA
 
 if TYPE_CHECKING:
     from isogloss.read import ReadOptions, Source
@@ -37,45 +38,38 @@ def geocode(
 
     With `mentions`, return a row for each place that the posts' text names.
     """
+    with geocoded(input, output, level, regions, mentions, **options) as table:
+        return table.collect()
+
+
+@contextmanager
+def geocoded(
+    input: Source | pl.Series,
+    output: StrPath | None,
+    level: str,
+    regions: StrPath | None = None,
+    mentions: bool = False,
+    **options: Unpack[ReadOptions],
+) -> Iterator[pl.LazyFrame]:
+    """Write `output` without holding a row for each input row in memory."""
     check_choice("--level", level, LEVELS)
+    source = _as_source(input, "text" if mentions else "profile_location")
     with table_output(output) as write:
-        atlas = load_atlas(regions)
-        if mentions:
-            table = _mentioned(_as_source(input, "text"), output, level, atlas, options)
-        else:
-            table = _placed(
-                _read(_as_source(input, "profile_location"), output, options), level, atlas
-            )
-        write(table)
-    return table
+        found = _mentioned if mentions else _placed
+        with found(source, output, level, load_atlas(regions), options) as table:
+            write(table)
+            yield table
 
 
-def _placed(rows: pl.DataFrame, level: str, atlas: Atlas) -> pl.DataFrame:
-    if "lat" in rows.columns:
-        places = geocode_geotags(rows, level, atlas)
-    else:
-        authors = rows.get_column("author", default=None)
-        places = geocode_profiles(rows["profile_location"], authors, level, atlas)
-    return rows.select("id", "profile_location").hstack(places)
-
-
-def _mentioned(
+@contextmanager
+def _placed(
     source: Source, output: StrPath | None, level: str, atlas: Atlas, options: ReadOptions
-) -> pl.DataFrame:
-    # These load the compiled kernels, which a column of profiles does without.
-    from isogloss.places.subjects import mentioned_places
-    from isogloss.read import check_outputs, read_posts
-
-    check_outputs(source, output)
-    with read_posts(source, language=False, dates=False, **options) as collection:
-        return mentioned_places(collection.posts, level, atlas)
-
-
-def _read(source: Source, output: StrPath | None, options: ReadOptions) -> pl.DataFrame:
-    """Return each row's `id`, `author` and profile, and its geotag if no row has a profile."""
+) -> Iterator[pl.LazyFrame]:
     if isinstance(source, pl.DataFrame) and source.schema == _STRINGS and not options:
         # A bare column needs none of the reader's work, which takes as long as geocoding it.
-        return source.with_columns(id=pl.int_range(pl.len()).cast(pl.String))
+        numbered = source.lazy().with_row_index("id").cast({"id": pl.String})
+        yield geocode_profiles(numbered, level, atlas)
+        return
     from isogloss.read import check_outputs, read_posts
 
     check_outputs(source, output)
@@ -83,10 +77,21 @@ def _read(source: Source, output: StrPath | None, options: ReadOptions) -> pl.Da
         source, needs=("profile_location",), every_row=True, language=False, **options
     ) as collection:
         posts = collection.posts.table
-        rows = posts.select("id", "author", "profile_location").collect()
-        if rows["profile_location"].null_count() < rows.height:
-            return rows
-        return rows.hstack(posts.select("lat", "lon", *TAG_SCHEMA).collect())
+        has_profiles = posts.select(pl.count("profile_location")).collect().item()
+        yield (geocode_profiles if has_profiles else geocode_geotags)(posts, level, atlas)
+
+
+@contextmanager
+def _mentioned(
+    source: Source, output: StrPath | None, level: str, atlas: Atlas, options: ReadOptions
+) -> Iterator[pl.LazyFrame]:
+    # These load the compiled kernels, which a column of profiles does without.
+    from isogloss.places.subjects import mentioned_places
+    from isogloss.read import check_outputs, read_posts
+
+    check_outputs(source, output)
+    with read_posts(source, language=False, dates=False, **options) as collection:
+        yield mentioned_places(collection.posts, level, atlas).lazy()
 
 
 def _as_source(input: Any, column: str) -> Any:

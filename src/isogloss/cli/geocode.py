@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-import isogloss
 from isogloss.cli import options
 from isogloss.cli.groups import with_options
 from isogloss.cli.read_options import Filters, Reading
@@ -22,4 +21,9 @@ class _Options:
 @with_options(_Options, Reading, Filters)
 def command(inputs: options.Inputs, output: options.OutputFile = "-", **given: Any) -> None:
     """Turn profile locations into places: a row per input row, with every plausible reading."""
-    isogloss.geocode(inputs, output=output, **given)
+    # Not `isogloss.geocode`, which would load the whole table in order to return it.
+    from isogloss.api.geocode import geocoded
+
+    del given["seed"]
+    with geocoded(inputs, output, **given):
+        pass

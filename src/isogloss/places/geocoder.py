@@ -1,34 +1,45 @@
-"""A column of profiles, or of geotags, into the place columns."""
+"""A column of profiles, or of geotags, into the place columns.
 
-import numpy as np
+Each distinct value is read once, and memory holds only those, however many rows there are.
+"""
+
 import polars as pl
 
 from isogloss.places.answers import choose_answers
 from isogloss.places.atlas import Atlas
 from isogloss.places.points import resolve_points
-from isogloss.places.profiles import distinct_strings, read_distinct
+from isogloss.places.profiles import read_distinct
 from isogloss.places.settle import settle
-from isogloss.places.tags import tag_readings
+from isogloss.places.tags import TAG_SCHEMA, tag_readings
+
+_PROFILE = pl.col("profile_location").fill_null("").str.strip_chars()
+_GEOTAG = ["lat", "lon", *TAG_SCHEMA]
+_KEPT = ["id", "profile_location"]
 
 
-def geocode_profiles(
-    profiles: pl.Series, authors: pl.Series | None, level: str, atlas: Atlas
-) -> pl.DataFrame:
-    """Return the place columns and `candidates`, a row per profile. An author counts once."""
-    distinct, number = distinct_strings(profiles)
-    voices = (
-        number
-        if authors is None
-        else number.filter(pl.DataFrame([number, authors]).to_struct().is_first_distinct())
-    )
-    counts = pl.Series(np.bincount(voices, minlength=len(distinct)))
-    readings = settle(read_distinct(distinct, atlas), atlas, authors=counts)
-    return choose_answers(readings, len(distinct), level, atlas)[number]
+def geocode_profiles(rows: pl.LazyFrame, level: str, atlas: Atlas) -> pl.LazyFrame:
+    """Return `id`, the profile, the place columns and `candidates`. An `author` counts once."""
+    keyed = rows.with_columns(key=_PROFILE)
+    voices = keyed.select("key", "author").unique() if "author" in rows.collect_schema() else keyed
+    counts = voices.group_by("key").len().sort("key").collect()
+    readings = settle(read_distinct(counts["key"], atlas), atlas, authors=counts["len"])
+    return _answered(keyed, counts["key"], readings, level, atlas)
 
 
-def geocode_geotags(geotags: pl.DataFrame, level: str, atlas: Atlas) -> pl.DataFrame:
-    """Return the place columns and `candidates` of each row's GPS point, or else its place tag."""
+def geocode_geotags(rows: pl.LazyFrame, level: str, atlas: Atlas) -> pl.LazyFrame:
+    """Return the same columns for each row's GPS point, or else its place tag."""
+    keyed = rows.with_columns(key=pl.struct(_GEOTAG))
+    counts = keyed.group_by("key", maintain_order=True).len().collect()
+    geotags = counts["key"].struct.unnest()
     points = resolve_points(geotags["lat"], geotags["lon"], atlas)
     named = tag_readings(geotags, atlas).join(points, on="row", how="anti", maintain_order="left")
-    readings = settle(pl.concat([points, named]), atlas)
-    return choose_answers(readings, geotags.height, level, atlas)
+    readings = settle(pl.concat([points, named]), atlas, authors=counts["len"])
+    return _answered(keyed, counts["key"], readings, level, atlas)
+
+
+def _answered(
+    rows: pl.LazyFrame, keys: pl.Series, readings: pl.DataFrame, level: str, atlas: Atlas
+) -> pl.LazyFrame:
+    answers = choose_answers(readings, len(keys), level, atlas).with_columns(keys).lazy()
+    joined = rows.select(*_KEPT, "key").join(answers, on="key", how="left", maintain_order="left")
+    return joined.drop("key")

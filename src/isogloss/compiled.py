@@ -73,3 +73,11 @@ def _built_in(function: Any, seen: set[Any]) -> Iterator[bytes]:
 @cache
 def _source(path: str) -> bytes:
     return sha256(Path(path).read_bytes()).digest()
+
+
+# numba counts references to arrays with an atomic step at each call and slice. Loops that allocate
+# nothing can do without: an `uncounted` kernel, and the `inlined` helpers that kernels call.
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
+_PRIVATE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+uncounted = kernel(**_UNCOUNTED)
+inlined = njit(forceinline=True, **_UNCOUNTED, **_PRIVATE)

@@ -18,6 +18,7 @@ from isogloss import synthetic
 from isogloss.estimate import tally
 from isogloss.estimate.alerts import find_alerts
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.table import estimate
 from isogloss.places.atlas import load_atlas
 from isogloss.read import read_posts
@@ -60,7 +61,8 @@ class Scored:
     def tables(self, posts: pl.DataFrame) -> tuple:
         counted = tally.count(posts, "UTC")
         calendar = Calendar.of(counted.group_by("day").agg(pl.sum("posts")), self.period)
-        return counted, self.where, calendar, estimate(counted, self.where, calendar, TOPICS)
+        crowd = Crowd.of(counted, self.where)
+        return crowd, calendar, estimate(crowd, calendar, TOPICS)
 
     def alerts(self, posts: pl.DataFrame) -> pl.DataFrame:
         return find_alerts(*self.tables(posts))
@@ -85,7 +87,8 @@ def false_alarms(scored: Scored, trials: int) -> tuple[int, int]:
 
 def planted(scored: Scored, trials: int) -> list[dict]:
     """Sour one cell of each size at a time, on the real dates and among the real events."""
-    _, where, calendar, estimates = tables = scored.tables(scored.posts)
+    _, calendar, estimates = tables = scored.tables(scored.posts)
+    where = scored.where
     before = find_alerts(*tables).filter(kind="mood_drop")
     whole = calendar.periods.with_row_index("number").filter(pl.col("note").is_null())
     cells = (
@@ -117,7 +120,7 @@ def planted(scored: Scored, trials: int) -> list[dict]:
             )
             found = find_alerts(*after).filter(kind="mood_drop")
             new = found.join(before, on=["region", "period"], how="anti")
-            same = after[3].filter(region=cell["region"], period=cell["period"], topic="all")
+            same = after[2].filter(region=cell["region"], period=cell["period"], topic="all")
             fall = cell["positive"] - cell["negative"] - (same["positive"] - same["negative"])[0]
             right = new.filter(region=cell["region"], period=cell["period"]).height
             stray = new.remove(region="all", period=cell["period"]).height > right
@@ -150,7 +153,7 @@ def report_generated(trials: int, collections: int = 10) -> None:
     for seed in range(collections):
         scored = generated(seed)
         tables = scored.tables(scored.posts)
-        onset = tables[2].periods["period"][synthetic.CRISIS_WEEK]
+        onset = tables[1].periods["period"][synthetic.CRISIS_WEEK]
         alerts = find_alerts(*tables)
         found += alerts.filter(
             region=synthetic.CRISIS_REGION, period=onset, kind="mood_drop"
@@ -179,8 +182,9 @@ def report_speed() -> None:
         **dict.fromkeys(("posts", "scored"), pl.lit(1, pl.Int32)),
     )
     calendar = Calendar.of(counted.group_by("day").agg(pl.sum("posts")), "week")
-    estimates, start = estimate(counted, where, calendar, 20), time.perf_counter()
-    alerts = find_alerts(counted, where, calendar, estimates)
+    crowd = Crowd.of(counted, where)
+    estimates, start = estimate(crowd, calendar, 20), time.perf_counter()
+    alerts = find_alerts(crowd, calendar, estimates)
     print(f"{rows:,} rows: {time.perf_counter() - start:.1f} s, {alerts.height} alerts")
 
 

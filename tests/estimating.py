@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from isogloss.estimate import tally
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.table import estimate
 from isogloss.tasks.locate.whereabouts import Whereabouts
 
@@ -25,7 +26,7 @@ def table(chances, author, topic=0, positive=0.5, day=16, measuring=None):
     where = Whereabouts(
         pl.Series(list("ABCDEF")[: len(chances[0])]), csr_array(np.float32(chances))
     )
-    return estimate(counted, where, calendar, int(np.max(topic)) + 1, measuring)
+    return estimate(Crowd.of(counted, where), calendar, int(np.max(topic)) + 1, measuring)
 
 
 def cell(estimates, region, period="all", topic="all"):

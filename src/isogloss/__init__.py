@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from isogloss.errors import IsoglossError, IsoglossWarning
 
 if TYPE_CHECKING:
+    from isogloss.api import spark as spark
     from isogloss.api.analyze import analyze
     from isogloss.api.collect import collect
     from isogloss.api.convert import convert
@@ -37,6 +38,8 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # Each function loads on first use, so that importing the package stays immediate.
+    if name == "spark":
+        return import_module("isogloss.api.spark")
     if name in __all__:
         return getattr(import_module(f"isogloss.api.{name}"), name)
     raise AttributeError(f"module 'isogloss' has no attribute {name!r}")

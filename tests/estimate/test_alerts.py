@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 
 from isogloss.estimate.alerts import ALERTS_SCHEMA, find_alerts
-from isogloss.estimate.alerts.levels import Measurer
+from isogloss.estimate.alerts.levels import measure_levels
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.table import estimate
 from isogloss.stats.metrics import false_discovery_rates
 from isogloss.stats.sparse import from_entries
@@ -44,10 +45,10 @@ class World:
         tally = self.tally() if tally is None else tally
         chances = self.blur[self.home]
         matrix = from_entries(*chances.nonzero(), chances[chances > 0], chances.shape)
-        where = Whereabouts(pl.Series(REGIONS), matrix)
+        crowd = Crowd.of(tally, Whereabouts(pl.Series(REGIONS), matrix))
         calendar = Calendar.of(tally.group_by("day").agg(pl.sum("posts")), period)
-        self.estimates = estimate(tally, where, calendar, TOPICS)
-        return find_alerts(tally, where, calendar, self.estimates)
+        self.estimates = estimate(crowd, calendar, TOPICS)
+        return find_alerts(crowd, calendar, self.estimates)
 
 
 def cells(alerts):
@@ -167,5 +168,6 @@ def test_corrected_moods_that_vary_more_than_coin_tosses_have_their_own_error():
         period=0, posts=1, scored=1, negative=0
     )
     everyone = from_entries(np.arange(400), np.zeros(400, int), 1, (400, 1))
-    variance = Measurer(tally, everyone, 1).gloom().variance.item()
+    crowd = Crowd.of(tally, Whereabouts(pl.Series(["all"]), everyone))
+    variance = measure_levels(crowd, 1, 0)["mood_drop"].variance.item()
     assert variance == pytest.approx(1.5**2 / 400, rel=0.03)

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy.sparse import csr_array
 
-from isogloss.estimate.correction import corrected
+from isogloss.estimate.correction import find_correction
 from isogloss.stats.softmax import softmax
 from isogloss.tasks.locate.whereabouts import Audit, Whereabouts
 
@@ -22,8 +22,9 @@ def trial(shares, seed=0, labels=1500, **locator):
     homes, audited = scored(random, LABELLED, labels, **locator)
     truth, chances = scored(random, shares, 4000, **locator)
     summed = Whereabouts(pl.Series(list("ABCDE")), chances)
-    where, skew = corrected(summed, Audit(audited, homes, np.arange(4000), chances))
-    return summed, where, skew, np.bincount(truth, minlength=5)
+    correction = find_correction(summed, Audit(audited, homes, np.arange(4000), chances), 4000)
+    where = correction.applied(summed, np.arange(4000))
+    return summed, where, correction.skew, np.bincount(truth, minlength=5)
 
 
 def variation(where, truth):

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy.sparse import csr_array
 
-from isogloss.estimate import region_words as module
+from isogloss.estimate.region_sample import sample_by_region
 from isogloss.estimate.region_words import region_words, telling_words
 from isogloss.places.atlas import load_atlas
 from isogloss.posts import Posts
@@ -19,7 +19,7 @@ FILLER = [
 TEXAN, NEW_YORKER = [1, 0, 0], [0, 1, 0]
 
 
-def found(*groups, published=REGIONS):
+def found(*groups, published=REGIONS, size=60_000):
     """A group is (authors, posts each, chances, words). Each region has 1,000 more authors."""
     random, rows, chances = np.random.default_rng(0), [], []
     for authors, posts, chance, words in [(1000, 1, TEXAN, ""), (1000, 1, NEW_YORKER, ""), *groups]:
@@ -32,7 +32,8 @@ def found(*groups, published=REGIONS):
     )
     posts = Posts.of(frame)
     where = Whereabouts(pl.Series(REGIONS), csr_array(np.array(chances, np.float32)))
-    words = region_words(posts, Roster.of(posts), where, published, load_atlas())
+    sample = sample_by_region(posts, Roster.of(posts), where, published, size=size)
+    words = region_words(sample, where.regions, load_atlas())
     return words.select("region", "word").rows()
 
 
@@ -76,7 +77,6 @@ def test_a_withheld_region_has_no_words():
     assert found((80, 1, TEXAN, "brisket"), published=["all", "US-NY"]) == []
 
 
-def test_a_small_region_keeps_its_place_in_a_bounded_sample(monkeypatch):
-    monkeypatch.setattr(module, "SAMPLE_POSTS", 2000)
+def test_a_small_region_keeps_its_place_in_a_bounded_sample():
     groups = [(100, 1, TEXAN, "brisket"), (20_000, 1, NEW_YORKER, "")]
-    assert found(*groups) == [("US-TX", "brisket")]
+    assert found(*groups, size=2000) == [("US-TX", "brisket")]

@@ -8,9 +8,11 @@ import polars as pl
 from isogloss.analysis.labelled_sample import LabelledSample
 from isogloss.errors import check_choice
 from isogloss.estimate.calendar import PERIODS
+from isogloss.estimate.measures import Measuring
 from isogloss.tasks.locate import Locating
 from isogloss.tasks.sentiment import SentimentScorer
 from isogloss.tasks.topics.finding import TopicFinding
+from isogloss.tasks.topics.topics import Topics
 
 LOCATION_RULES = ("model", "paper")
 
@@ -33,3 +35,11 @@ class Plan:
     def __post_init__(self) -> None:
         check_choice("--period", self.period, PERIODS)
         check_choice("--location-rule", self.location_rule, LOCATION_RULES)
+
+    @property
+    def unit(self) -> str:
+        """What a row of the locator's evidence is."""
+        return "post" if self.location_rule == "paper" else "author"
+
+    def measuring(self, topics: Topics | None) -> Measuring:
+        return self.sample.measuring(topics, self.shrink) if self.sample else Measuring(self.shrink)

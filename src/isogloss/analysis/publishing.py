@@ -9,27 +9,25 @@ from isogloss.estimate.alerts import find_alerts
 from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.capitals import estimate_capitals
 from isogloss.estimate.dialects import estimate_dialects
-from isogloss.estimate.hours import posting_hours
 from isogloss.estimate.outside import compare_outside
 from isogloss.estimate.region_words import region_words
 from isogloss.estimate.results import Results
 from isogloss.estimate.rows import WITHHELD
 from isogloss.estimate.table import ALL, NUMBERS, estimate, per_resident
-from isogloss.read import Collection
-from isogloss.tasks.locate.whereabouts import Whereabouts
+from isogloss.read import Account
+from isogloss.stats.totals import Keyed
 from isogloss.tasks.topics.topics import WORDS_SCHEMA
 
 _CHARTED_PERIODS = 3  # with fewer, the report charts the whole collection by day
 
 
-def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
-    activity, where, topics = found.activity, found.placing.where, found.topics
+def publish(account: Account, found: Survey, plan: Plan) -> Results:
+    crowd, topics, hours = found.crowd, found.topics, found.hours
     atlas, measuring = plan.locating.atlas, found.measuring
-    by_day = activity.group_by("day").agg(pl.sum("posts"))
-    hours = posting_hours(collection.posts.table, collection.timezone)
+    by_day = crowd.total(lambda part: Keyed.of(part.tally.select("day", "posts"), "posts")).table
     calendar = Calendar.of(by_day, plan.period, hours)
     words = topics.words() if topics else WORDS_SCHEMA.to_frame()
-    estimates = estimate(activity, where, calendar, words.height, measuring)
+    estimates = estimate(crowd, calendar, words.height, measuring)
 
     overall = estimates.filter(region=ALL, period=ALL).select(
         pl.col("topic").cast(pl.Int32, strict=False), *NUMBERS
@@ -37,41 +35,35 @@ def publish(collection: Collection, found: Survey, plan: Plan) -> Results:
     published = [*estimates.filter(period=ALL, topic=ALL).drop_nulls("authors")["region"]]
     choice = topics.model.choice if topics else None
     tables = {
-        "alerts": find_alerts(activity, where, calendar, estimates),
-        "region_words": region_words(
-            collection.posts, found.roster, where, published, atlas, plan.locating.seed, choice
-        ),
+        "alerts": find_alerts(crowd, calendar, estimates),
+        "region_words": region_words(found.sample(published), crowd.regions, atlas, choice),
     }
     if topics:
         days = calendar.days.select(
             "day", period=pl.lit(calendar.periods["period"]).gather("number")
         )
         tables["topic_words"] = topics.weighted_words()
-        tables["topic_history"] = topics.words_by_period(days, collection.timezone)
-    if found.dialects.height:
-        dialects = estimate_dialects(found.dialects, where, published)
-        tables |= {"dialects": dialects} if dialects.height else {}
+        tables["topic_history"] = topics.words_by_period(days, account.timezone)
+    if (dialects := estimate_dialects(crowd, published)) is not None:
+        tables["dialects"] = dialects
     if plan.outside is not None:
         compared = compare_outside(plan.outside, calendar, estimates)
         tables["outside"], tables["correlations"] = compared
     if plan.capitals:
-        tables["capitals"] = estimate_capitals(
-            activity, where, found.placing.towns, calendar, estimates, atlas, measuring
-        )
+        tables["capitals"] = estimate_capitals(crowd, calendar, estimates, atlas, measuring)
     is_short = calendar.periods.height < min(_CHARTED_PERIODS, calendar.days.height)
     return Results(
         per_resident(estimates, atlas) if plan.per_resident else estimates,
         words.join(overall, on="topic", how="left", maintain_order="left"),
         calendar,
         _daily(found, Calendar.of(by_day, "day", hours)) if is_short else None,
-        with_tables(run_record(collection, found, plan, calendar, published), tables),
+        with_tables(run_record(account, found, plan, calendar, published), tables),
         **tables,
     )
 
 
 def _daily(found: Survey, calendar: Calendar) -> pl.DataFrame | None:
-    nowhere = Whereabouts.nowhere(len(found.roster))
-    days = estimate(found.activity, nowhere, calendar, 0, found.measuring)
+    days = estimate(found.crowd.unplaced(), calendar, 0, found.measuring)
     daily = days.filter(pl.col("period") != ALL, region=ALL)
     # A withheld day could be worked out from its period and the other days.
     return None if WITHHELD in daily["note"] else daily

@@ -8,8 +8,9 @@ import polars as pl
 from isogloss.analysis.plan import Plan
 from isogloss.analysis.survey import Survey
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Part
 from isogloss.privacy import MIN_AUTHORS
-from isogloss.read import Collection
+from isogloss.read import Account
 from isogloss.tasks.locate import UNTRAINED
 from isogloss.tasks.locate.whereabouts import UNKNOWN
 
@@ -19,23 +20,23 @@ _RECORDED_TABLES = ("alerts", "dialects", "capitals", "correlations")
 
 
 def run_record(
-    collection: Collection, found: Survey, plan: Plan, calendar: Calendar, published: list[str]
+    account: Account, found: Survey, plan: Plan, calendar: Calendar, published: list[str]
 ) -> dict[str, Any]:
     """`published` lists the regions whose totals are not withheld."""
-    locating, placing, activity = plan.locating, found.placing, found.activity
+    locating, totals = plan.locating, found.crowd.total(_totals)
     topics, sample, days = found.topics, plan.sample, calendar.days["day"].cast(pl.String)
     is_saved = plan.given.get("topic_model")
-    unknown = int(placing.where.chances[:, [-1]].sum())
+    unknown = totals["unknown"]
     is_withheld = unknown and UNKNOWN not in published
     run: dict[str, Any] = {
         "format_version": RESULT_FORMAT,
         "isogloss": version("isogloss"),
         "synthetic": plan.synthetic,
-        "inputs": collection.inputs,
+        "inputs": account.inputs,
         "settings": plan.given
         | {
             "period": plan.period,
-            "timezone": collection.timezone,
+            "timezone": account.timezone,
             "location_rule": plan.location_rule,
             "shrink": plan.shrink,
             "topics": plan.finding.topics,
@@ -44,35 +45,46 @@ def run_record(
             "recogniser": locating.recogniser,
             "seed": locating.seed,
         },
-        "posts": collection.posts.count,
-        "authors": len(found.roster),
-        "counts": "authors" if collection.has_authors else "posts",
-        "ledger": collection.ledger.as_dict(),
+        "posts": account.ledger.kept,
+        "authors": totals["authors"],
+        "counts": "authors" if account.has_authors else "posts",
+        "ledger": account.ledger.as_dict(),
         "dates": {
             "first": days.first(),
             "last": days.last(),
-            "undated_posts": activity.filter(pl.col("day").is_null())["posts"].sum(),
+            "undated_posts": totals["undated"],
             "stray_posts": calendar.stray_posts,
         },
-        "locator": placing.summary | {"unknown": None if is_withheld else unknown},
+        "locator": found.locator | {"unknown": None if is_withheld else unknown},
         "corrections": {
-            "location": placing.skew is not None,
-            "skew": placing.skew and round(placing.skew, 2),
+            "location": found.skew is not None,
+            "skew": found.skew and round(found.skew, 2),
             "sentiment": sample.moods if sample else 0,
             "topics": sample.topics.height if sample else 0,
         },
         "sentiment": {
             "model": plan.given.get("sentiment_model", "bundled"),
             "languages": plan.sentiment.languages,
-            "scored_posts": activity["scored"].sum(),
+            "scored_posts": totals["scored"],
         },
         "topics": {
             "method": topics and ("model" if is_saved else topics.model.method),
             "count": len(topics.model.topics) if topics else 0,
-            "assigned_posts": activity.drop_nulls("topic")["posts"].sum(),
+            "assigned_posts": totals["assigned"],
         },
     }
     return run | {"cautions": _cautions(run) + _uncorrected_topics(found)}
+
+
+def _totals(part: Part) -> dict[str, int]:
+    posts = pl.col("posts")
+    return part.tally.select(
+        pl.sum("scored"),
+        undated=posts.filter(pl.col("day").is_null()).sum(),
+        assigned=posts.filter(pl.col("topic").is_not_null()).sum(),
+        authors=part.chances.shape[0],
+        unknown=int(part.chances[:, [-1]].sum()),
+    ).row(0, named=True)
 
 
 def with_tables(run: dict[str, Any], tables: dict[str, pl.DataFrame]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from isogloss.estimate.results import Results
 from isogloss.estimate.rows import ALL
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.places.atlas import Atlas
+from isogloss.read.files.paths import check_spared
 from isogloss.report import notebook_frame, regions_geojson
 
 FILES = ("estimates.csv", "topics.csv", "report.html", "run.json")
@@ -23,6 +24,7 @@ class Analysis:
     tables: Results  # also alerts, dialects, capitals, correlations and the words
     report: str  # the whole HTML page
     _atlas: Atlas
+    _inputs: tuple[Path, ...] = ()
 
     @property
     def estimates(self) -> pl.DataFrame:
@@ -42,7 +44,8 @@ class Analysis:
 
     def save(self, folder: StrPath) -> None:
         """Write the four result files. Earlier ones are replaced only once all are whole."""
-        with staged_folder(folder) as scratch:
+        check_spared(self._inputs, (Path(folder, name) for name in FILES))
+        with staged_folder(folder, FILES) as scratch:
             self.write(scratch)
 
     def write(self, folder: Path) -> None:

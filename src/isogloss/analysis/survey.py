@@ -1,5 +1,6 @@
 """The one pass over the posts, and all that is learned from it about each author."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,8 +8,12 @@ import polars as pl
 
 from isogloss.analysis.plan import Plan
 from isogloss.estimate import tally
-from isogloss.estimate.correction import corrected
+from isogloss.estimate.correction import find_correction
+from isogloss.estimate.crowd import Crowd
+from isogloss.estimate.hours import posting_hours
 from isogloss.estimate.measures import Measuring
+from isogloss.estimate.region_sample import sample_by_region
+from isogloss.posts import Posts
 from isogloss.read import Collection
 from isogloss.tasks.locate.evidence import Evidence, EvidenceCollector, TextCounts
 from isogloss.tasks.locate.paper_rule import PaperRule
@@ -20,32 +25,55 @@ from isogloss.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
-class Placing:
-    where: Whereabouts
-    towns: pl.DataFrame  # as `Located.towns`
-    summary: dict[str, Any]
-    skew: float | None = None  # as `corrected` finds it
+class Survey:
+    """All that `publish` needs."""
+
+    crowd: Crowd
+    topics: Topics | None
+    measuring: Measuring
+    hours: pl.DataFrame  # as `posting_hours` gives them
+    locator: dict[str, Any]  # its summary
+    skew: float | None  # as `Correction` finds it
+    # From the published regions to some of their authors' posts, as `sample_by_region` draws them.
+    sample: Callable[[list[str]], pl.DataFrame]
 
 
 @dataclass(frozen=True)
-class Survey:
+class Reading:
+    """What the text says of each author."""
+
     roster: Roster
-    topics: Topics | None
+    evidence: Evidence
     activity: pl.DataFrame  # the tally
-    dialects: pl.DataFrame  # as `estimate_dialects` takes them
-    placing: Placing
-    measuring: Measuring
+    dialects: pl.DataFrame  # as a crowd's parts hold them
 
 
 def survey(collection: Collection, plan: Plan) -> Survey:
-    posts, locating, sample = collection.posts, plan.locating, plan.sample
-    roster = Roster.of(posts)
-    topics = plan.finding.fit(posts, locating.atlas, collection.timezone)
-    measuring = sample.measuring(topics, plan.shrink) if sample else Measuring(plan.shrink)
+    posts, timezone = collection.posts, collection.timezone
+    topics = plan.finding.fit(posts, plan.locating.atlas, timezone)
+    measuring = plan.measuring(topics)
+    read = read_text(posts, plan, topics, measuring, timezone)
+    where, towns, summary, skew = _place(read.evidence, plan)
+    roster, seed = read.roster, plan.locating.seed
+    return Survey(
+        Crowd.of(read.activity, where, read.dialects, towns),
+        topics,
+        measuring,
+        posting_hours(posts.table, timezone),
+        summary,
+        skew,
+        lambda published: sample_by_region(posts, roster, where, published, seed),
+    )
+
+
+def read_text(
+    posts: Posts, plan: Plan, topics: Topics | None, measuring: Measuring, timezone: str
+) -> Reading:
+    locating, roster = plan.locating, Roster.of(posts)
     unbiased = measuring.mood_errors.unbiased() if measuring.mood_errors else []
-    unit = "post" if plan.location_rule == "paper" else "author"
+    ngrams = locating.locator.ngrams("author")
     collector = EvidenceCollector(
-        posts, roster, locating.atlas, locating.locator.ngrams("author"), unit, locating.recogniser
+        posts, roster, locating.atlas, ngrams, plan.unit, locating.recogniser
     )
 
     def count(batch: pl.DataFrame, tokens: Tokens, first: int) -> tuple[TextCounts, pl.DataFrame]:
@@ -55,24 +83,28 @@ def survey(collection: Collection, plan: Plan) -> Survey:
             author=roster.of_post[first : first + batch.height],
             topic=topics.assign(tokens) if topics else pl.lit(None, pl.Int32),
         )
-        return collector.count(tokens, first), tally.count(scored, collection.timezone)
+        return collector.count(tokens, first), tally.count(scored, timezone)
 
     counts, tallies = zip(
         *map_tokens(count, posts, ["lang", "created_at"], "Reading text"), strict=True
     )
     activity, evidence = tally.merge(tallies), collector.finish(list(counts))
-    del counts, tallies
     dialects = evidence.dialects.sums
     dialects = dialects.with_columns(author=evidence.owners[dialects["row"].to_numpy()])
-    dialects = dialects.group_by("author", maintain_order=True).sum()
-    return Survey(roster, topics, activity, dialects, _place(evidence, plan), measuring)
+    return Reading(
+        roster, evidence, activity, dialects.group_by("author", maintain_order=True).sum()
+    )
 
 
-def _place(evidence: Evidence, plan: Plan) -> Placing:
+def _place(
+    evidence: Evidence, plan: Plan
+) -> tuple[Whereabouts, pl.DataFrame, dict[str, Any], float | None]:
     if plan.location_rule == "paper":
         rule = PaperRule(evidence, plan.locating.atlas)
-        return Placing(rule.whereabouts(), rule.towns(), rule.summary())
+        return rule.whereabouts(), rule.towns(), rule.summary(rule.counts()), None
     located = plan.locating.fit(evidence)
     summed = located.whereabouts()
-    where, skew = corrected(summed, located.audit(summed))
-    return Placing(where, located.towns(), located.summary(), skew)
+    audit = located.audit(summed)
+    correction = find_correction(summed, audit, len(audit.unlabelled))
+    where = correction.applied(summed, audit.unlabelled)
+    return where, located.towns(), located.summary(), correction.skew

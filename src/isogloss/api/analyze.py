@@ -1,20 +1,22 @@
 """`isogloss.analyze`: the main job."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from isogloss.analysis import FILES, Analysis, Plan, run_analysis
+from isogloss.analysis import FILES, Analysis, Plan
 from isogloss.analysis.labelled_sample import LabelledSample
+from isogloss.api.engine import engine_for
+from isogloss.cluster.session import Spark
 from isogloss.errors import IsoglossError
 from isogloss.estimate.outside import read_outside
 from isogloss.methods import Settings, setting_pairs
-from isogloss.output import StrPath, staged_folder
+from isogloss.output import StrPath
 from isogloss.places.atlas import load_atlas
-from isogloss.read import ReadOptions, Source, check_outputs, read_posts
-from isogloss.tasks.locate import Locating
+from isogloss.read import ReadOptions, Source
+from isogloss.read.files.paths import input_files
 from isogloss.tasks.sentiment import SentimentScorer
 from isogloss.tasks.topics.finding import TopicFinding
 from isogloss.tasks.topics.keyword_file import Keywords
@@ -48,6 +50,7 @@ def analyze(
     topic_keywords: Keywords | None = None,
     ignore: str | Sequence[str] | None = None,
     sentiment_model: StrPath | None = None,
+    spark: "Spark | None" = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> Analysis:
@@ -61,47 +64,50 @@ def analyze(
         _refuse(locator | {"labels": labels}, "--location-rule paper learns nothing")
     if capitals:
         _refuse({"regions": regions}, "--capitals are those of first-level regions")
-    files = {"labels": labels, "compare": compare, "correct_with": correct_with}
+    files: dict[str, Any] = {"labels": labels, "compare": compare, "correct_with": correct_with}
     files |= {"regions": regions, "model": model, "topic_model": topic_model}
-    for source in (input, labels, compare, correct_with, topic_keywords):
-        if not isinstance(source, Mapping):
-            check_outputs(source, *(Path(output, name) for name in FILES if output))
-    atlas, sentiment = load_atlas(regions), SentimentScorer(sentiment_model)
-    date_order = options.get("date_order")
-    plan = Plan(
-        Locating(atlas, labels=labels, recogniser=recogniser, seed=seed, **locator),  # type: ignore[arg-type]
-        TopicFinding(
-            topics=topics,
-            method=topic_method,
-            setting=topic_setting,
-            model=topic_model,
-            keywords=topic_keywords,
-            ignore=ignore,
-            seed=seed,
-            prefix="topic-",
-        ),
-        sentiment,
-        period=period,
-        location_rule=location_rule,
-        shrink=shrink,
-        per_resident=per_resident,
-        capitals=capitals,
-        sample=None if correct_with is None else LabelledSample(correct_with, sentiment),
-        outside=None if compare is None else read_outside(compare, atlas, date_order=date_order),
-        given=_named(files | {"topic_keywords": topic_keywords, "sentiment_model": sentiment_model})
-        | {
-            "setting": _without_folders(setting),
-            "preset": preset,
-            "topic_setting": _without_folders(topic_setting),
-        }
-        | {"ignore": _plain(ignore), "filters": _filters(options)},
-    )
-    with staged_folder(output) if output else nullcontext() as folder:
-        with read_posts(input, **options) as collection:
-            analysis = run_analysis(collection, plan)
+    files |= {"topic_keywords": topic_keywords, "sentiment_model": sentiment_model}
+    sources = (input, labels, compare, correct_with, topic_keywords)
+    with engine_for(spark, input) as engine:
+        for source in sources:
+            engine.check_outputs(source, *(f"{output}/{name}" for name in FILES if output))
+        fetch, date_order = engine.fetch, options.get("date_order")
+        atlas, sentiment = load_atlas(fetch(regions)), SentimentScorer(fetch(sentiment_model))
+        plan = Plan(
+            engine.locating(atlas, labels=labels, recogniser=recogniser, seed=seed, **locator),
+            TopicFinding(
+                topics=topics,
+                method=topic_method,
+                setting=topic_setting,
+                model=fetch(topic_model),
+                keywords=fetch(topic_keywords),
+                ignore=ignore,
+                seed=seed,
+                prefix="topic-",
+            ),
+            sentiment,
+            period=period,
+            location_rule=location_rule,
+            shrink=shrink,
+            per_resident=per_resident,
+            capitals=capitals,
+            sample=None if correct_with is None else LabelledSample(fetch(correct_with), sentiment),
+            outside=None
+            if compare is None
+            else read_outside(fetch(compare), atlas, date_order=date_order),
+            given=_named(files)
+            | {
+                "setting": _without_folders(setting),
+                "preset": preset,
+                "topic_setting": _without_folders(topic_setting),
+            }
+            | {"ignore": _plain(ignore), "filters": _filters(options)},
+        )
+        folder = engine.folder(output, FILES) if output else None
+        analysis = engine.analyze(engine.read(input, **options), plan)
         if folder:
             analysis.write(folder)
-    return analysis
+    return replace(analysis, _inputs=input_files(*sources))
 
 
 def _refuse(options: Mapping[str, Any], cause: str) -> None:

@@ -2,44 +2,40 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Unpack
 
-import polars as pl
+from isogloss.api.engine import Table, engine_for
+from isogloss.api.rows import collecting
+from isogloss.cluster.session import Spark
+from isogloss.output import StrPath
+from isogloss.read import ReadOptions, Source
 
-from isogloss.output import StrPath, staged_file, table_output
-from isogloss.posts import Posts
-from isogloss.read import ReadOptions, Source, check_outputs, read_posts
 
-
-def convert(
+@contextmanager
+def convert_rows(
     input: Source,
     *,
     output: StrPath | None = None,
     ledger: StrPath | None = None,
+    spark: "Spark | None" = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
-) -> pl.DataFrame:
+) -> Iterator[Table]:
     """Return the post table, and write it to `output` and the ledger to `ledger` if they are given.
 
     Nothing here is random: `seed` is taken because every command takes it.
     """
-    with converted(input, output, ledger, **options) as posts:
-        return posts.table.collect()
-
-
-@contextmanager
-def converted(
-    source: Source, output: StrPath | None, ledger: StrPath | None, **options: Unpack[ReadOptions]
-) -> Iterator[Posts]:
-    """Write the outputs without holding the table in memory."""
-    check_outputs(source, output, ledger)
-    with ExitStack() as stack:
-        ledger_file = stack.enter_context(staged_file(ledger)) if ledger else None
-        write = stack.enter_context(table_output(output))
-        collection = stack.enter_context(read_posts(source, allow_empty=True, **options))
-        write(collection.posts.table)
+    with engine_for(spark, input) as engine:
+        engine.check_outputs(input, output, ledger)
+        ledger_file = engine.file(ledger) if ledger else None
+        write = engine.table_output(output)
+        collection = engine.read(input, allow_empty=True, **options)
+        write(posts := engine.posts(collection))
         if ledger_file:
             account = collection.ledger.as_dict() | {"inputs": collection.inputs}
             ledger_file.write_text(json.dumps(account, indent=2) + "\n")
-        yield collection.posts
+        yield posts
+
+
+convert = collecting(convert_rows)

@@ -1,6 +1,5 @@
 """`isogloss analyze`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -30,11 +29,11 @@ Capitals = Annotated[
     bool, typer.Option("--capitals", help="Show capital cities beside their regions.")
 ]
 Compare = Annotated[
-    Path | None,
+    str | None,
     typer.Option(metavar="FILE", help="A series to compare with: region, date and value."),
 ]
 CorrectWith = Annotated[
-    Path | None,
+    str | None,
     typer.Option(
         metavar="FILE", help="Posts that you have labelled, to correct the mood and topic shares."
     ),
@@ -51,10 +50,10 @@ TopicSetting = Annotated[
     typer.Option(metavar="NAME=VALUE", help="A setting of the topic method. Repeatable."),
 ]
 TopicModel = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Saved topics, which keep their ids.")
+    str | None, typer.Option(metavar="DIR", help="Saved topics, which keep their ids.")
 ]
 SentimentModel = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A saved sentiment model, for the bundled ones.")
+    str | None, typer.Option(metavar="DIR", help="A saved sentiment model, for the bundled ones.")
 ]
 
 
@@ -84,6 +83,7 @@ def command(
     topic_keywords: Keywords = None,
     ignore: Ignore = None,
     sentiment_model: SentimentModel = None,
+    spark: options.Spark = None,
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
@@ -113,6 +113,7 @@ def command(
         topic_keywords=topic_keywords,
         ignore=ignore,
         sentiment_model=sentiment_model,
+        spark=spark,
         seed=seed,
         **read_options,
     )

@@ -1,15 +1,14 @@
 """`isogloss convert`."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from isogloss.cli.options import Inputs, OutputFile, Seed
+from isogloss.cli.options import Inputs, OutputFile, Seed, Spark
 from isogloss.cli.read_options import with_read_options
 
 LedgerFile = Annotated[
-    Path | None, typer.Option(metavar="FILE.json", help="Write what became of every record.")
+    str | None, typer.Option(metavar="FILE.json", help="Write what became of every record.")
 ]
 
 
@@ -18,12 +17,13 @@ def command(
     inputs: Inputs,
     output: OutputFile = "-",
     ledger: LedgerFile = None,
+    spark: Spark = None,
     seed: Seed = 0,
     **read_options: Any,
 ) -> None:
     """Turn any export into the post table: a row per post, with the same columns."""
     # Not `isogloss.convert`, which would load the whole table in order to return it.
-    from isogloss.api.convert import converted
+    from isogloss.api.convert import convert_rows
 
-    with converted(inputs, output, ledger, **read_options):
+    with convert_rows(inputs, output=output, ledger=ledger, spark=spark, **read_options):
         pass

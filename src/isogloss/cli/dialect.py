@@ -29,14 +29,21 @@ def command(
     method: Method = None,
     model: Model = None,
     min_confidence: MinConfidence = 0.0,
+    spark: options.Spark = None,
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
     """Name each Arabic post's variety: MSA, EGY, GLF, LEV, IRQ or MGH."""
     # Not `isogloss.dialect`, which would load the whole table in order to return it.
-    from isogloss.api.scoring import scored
-    from isogloss.tasks.dialect import DialectScorer
+    from isogloss.api.dialect import dialect_rows
 
-    scorer = DialectScorer(model, min_confidence, method=method)
-    with scored(inputs, output, scorer.score, **read_options):
+    with dialect_rows(
+        inputs,
+        output=output,
+        method=method,
+        model=model,
+        min_confidence=min_confidence,
+        spark=spark,
+        **read_options,
+    ):
         pass

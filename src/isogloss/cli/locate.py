@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 import typer
 
-import isogloss
 from isogloss.cli import options
 from isogloss.cli.read_options import with_read_options
 
@@ -32,11 +31,14 @@ def command(
     preset: options.Preset = None,
     model: options.Model = None,
     recogniser: options.Recogniser = "gazetteer",
+    spark: options.Spark = None,
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
     """Locate each author, learning from those with a geotag or a clear profile."""
-    isogloss.locate(
+    from isogloss.api.locate import locate_rows
+
+    with locate_rows(
         inputs,
         output=output,
         labels=labels,
@@ -50,6 +52,8 @@ def command(
         preset=preset,
         model=model,
         recogniser=recogniser,
+        spark=spark,
         seed=seed,
         **read_options,
-    )
+    ):
+        pass

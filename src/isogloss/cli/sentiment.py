@@ -40,14 +40,21 @@ def command(
     method: Method = None,
     model: Model = None,
     model_languages: ModelLanguages = None,
+    spark: options.Spark = None,
     seed: options.Seed = 0,
     **read_options: Any,
 ) -> None:
     """Score each English or Arabic post as negative, neutral or positive."""
     # Not `isogloss.sentiment`, which would load the whole table in order to return it.
-    from isogloss.api.scoring import scored
-    from isogloss.tasks.sentiment import SentimentScorer
+    from isogloss.api.sentiment import sentiment_rows
 
-    scorer = SentimentScorer(model, method=method, languages=model_languages)
-    with scored(inputs, output, scorer.score, **read_options):
+    with sentiment_rows(
+        inputs,
+        output=output,
+        method=method,
+        model=model,
+        model_languages=model_languages,
+        spark=spark,
+        **read_options,
+    ):
         pass

@@ -1,9 +1,8 @@
 """Files in any store that Spark is set up for, reached through Hadoop's own clients."""
 
 import re
-import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,6 +12,7 @@ from isogloss.addresses import is_address
 from isogloss.errors import IsoglossError
 from isogloss.output import StrPath, staged_folder
 from isogloss.read.files.paths import expand, is_hidden
+from isogloss.scratch import temporary_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -67,6 +67,10 @@ class Store:
         system, place = self._open(folder)
         return sorted(status.getPath().getName() for status in system.listStatus(place))
 
+    def delete(self, path: StrPath) -> None:
+        system, place = self._open(path)
+        system.delete(place, True)
+
     def files(self, source: StrPath) -> list[StoredFile]:
         """The files that a file, folder or glob stands for, in the order that they are read."""
         if not is_address(source):
@@ -104,27 +108,37 @@ class Store:
         system, place = self._open(address)
         if not system.exists(place):
             raise IsoglossError(f"{address}: no such file or folder. Check the address.")
-        with tempfile.TemporaryDirectory(prefix="isogloss-") as folder:
-            copy = Path(folder, place.getName())
+        with temporary_folder() as folder:
+            copy = folder / place.getName()
             system.copyToLocalFile(False, place, self._open(copy)[1], True)
             yield copy
 
     @contextmanager
-    def staged(self, folder: StrPath) -> Iterator[Path]:
+    def staged(self, folder: StrPath, replaces: Collection[str] = ()) -> Iterator[Path]:
         """As `staged_folder`, for an address too."""
         if not is_address(folder):
-            with staged_folder(folder) as scratch:
+            with staged_folder(folder, replaces) as scratch:
                 yield scratch
             return
-        with self.partial(folder) as partial, tempfile.TemporaryDirectory() as local:
-            yield Path(local)
+        with self.partial(folder) as partial, temporary_folder() as local:
+            yield local
             system, place = self._open(partial)
-            for file in Path(local).iterdir():
+            for file in local.iterdir():
                 if self.is_folder(f"{folder}/{file.name}"):
                     raise IsoglossError(
                         f"{folder}/{file.name}: is a folder. Move it, or change -o."
                     )
                 system.copyFromLocalFile(False, self._open(file)[1], place)
+
+    @contextmanager
+    def staged_file(self, path: StrPath) -> Iterator[StrPath]:
+        """Give a local path to write in place of an address. A local path stays as it is."""
+        if not is_address(path):
+            yield path
+            return
+        folder, _, name = path.rpartition("/")
+        with self.staged(folder) as scratch:
+            yield scratch / name
 
     @contextmanager
     def partial(self, folder: StrPath) -> Iterator[str]:

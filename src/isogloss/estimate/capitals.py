@@ -1,44 +1,41 @@
 """Capital cities beside their regions, as the topics paper shows them."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Crowd, Part
 from isogloss.estimate.measures import Measuring
 from isogloss.estimate.rows import ALL, WITHHELD, as_rows, empty_periods
-from isogloss.estimate.sums import add_up, with_everyone
+from isogloss.estimate.sums import with_everyone
 from isogloss.estimate.table import by_period
 from isogloss.estimate.withholding import too_few, withheld_cells
 from isogloss.places.atlas import Atlas
 from isogloss.places.distance import distance_km
 from isogloss.stats.sparse import from_entries
-from isogloss.tasks.locate.whereabouts import Whereabouts
 
 REACH_KM = 30  # from the centre, so that suburbs count
 
 
-def in_capitals(towns: pl.DataFrame, where: Whereabouts, atlas: Atlas) -> csr_array:
+def in_capitals(part: Part, capitals: pl.DataFrame) -> csr_array:
     """Return each author's chance of being in each region's capital, shape (authors, regions).
 
-    `towns` has `author`, `region`, `lat` and `lon`, and the `part` of the author's presence in
-    that region that is there.
+    `capitals` has each region's `index` among the columns.
     """
-    capitals = atlas.capitals.join(
-        where.regions.rename("region").to_frame().with_row_index(), "region"
-    )
-    both = towns.join(capitals, on="region")
+    assert part.towns is not None
+    both = part.towns.join(capitals, on="region")
     near = both.filter(
         distance_km(*both.select("lat", "lon", "lat_right", "lon_right")) <= REACH_KM
     )
-    parts = from_entries(near["author"], near["index"], near["part"], where.chances.shape)
-    return csr_array(where.chances.multiply(parts))
+    parts = from_entries(near["author"], near["index"], near["part"], part.chances.shape)
+    return csr_array(part.chances.multiply(parts))
 
 
 def estimate_capitals(
-    tally: pl.DataFrame,
-    where: Whereabouts,
-    towns: pl.DataFrame,
+    crowd: Crowd,
     calendar: Calendar,
     estimates: pl.DataFrame,
     atlas: Atlas,
@@ -46,13 +43,19 @@ def estimate_capitals(
 ) -> pl.DataFrame:
     """Return the figures by period of each capital with enough authors. A cell is withheld if
     its region's is, or if the two together would describe a few authors outside the capital."""
-    chances = in_capitals(towns, where, atlas)
-    large = np.flatnonzero(~too_few(chances.sum(axis=0, dtype=np.float64)))
-    regions, count = where.regions.gather(large), len(large)
-    inside = chances[:, large]
-    outside = where.chances[:, large] - inside
-    tally = by_period(tally, calendar)
-    sums = add_up(tally, with_everyone(hstack([inside, outside])), calendar.periods.height, 0)
+    numbered = crowd.regions.rename("region").to_frame().with_row_index()
+    capitals = atlas.capitals.join(numbered, "region")
+    sizes = crowd.total(lambda part: in_capitals(part, capitals).sum(axis=0, dtype=np.float64))
+    large = np.flatnonzero(~too_few(sizes))
+    regions, count = crowd.regions.gather(large), len(large)
+
+    def inside_and_outside(part: Part) -> Part:
+        inside = in_capitals(part, capitals)[:, large]
+        both = hstack([inside, part.chances[:, large] - inside])
+        return replace(part, chances=with_everyone(both))
+
+    divided = by_period(crowd, calendar).changed(inside_and_outside)
+    sums, numbers = measuring.measure(divided, calendar.periods.height, 0, np.zeros(1 + 2 * count))
 
     withheld = np.ones(sums.authors.shape, np.bool_)
     for at, region in enumerate(regions, start=1):
@@ -64,7 +67,6 @@ def estimate_capitals(
         )
         closed = notes.eq_missing(WITHHELD).to_numpy()[:, None]
         withheld[at] = withheld_cells(authors, sure, closed, empty_periods(calendar))[1]
-    numbers = measuring.numbers(sums, np.zeros(len(withheld)), tally)
     table = as_rows(
         pl.concat([pl.Series([ALL]), regions]), calendar, numbers, sums.scored, withheld
     )

@@ -1,6 +1,6 @@
 """Tilt the unlabelled authors' probabilities so that they add up to their estimated spread."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,14 +18,28 @@ _UNMEASURED_SKEW = 0.5  # about what was measured on real collections
 _FURTHEST = 3.0  # in log-odds
 
 
-def corrected(where: Whereabouts, audit: Audit) -> tuple[Whereabouts, float | None]:
-    """Return the corrected probabilities and the skew that was found. Without enough audited
-    authors that is None, and the probabilities only gain the doubt that goes with it."""
+@dataclass(frozen=True)
+class Correction:
+    """Without enough audited authors there is no `skew`, and the probabilities only gain doubt."""
+
+    doubt: Floats | float = _UNMEASURED_SKEW**2
+    skew: float | None = None
+    factors: Floats | None = None  # (regions,)
+
+    def applied(self, where: Whereabouts, unlabelled: NDArray[np.int64]) -> Whereabouts:
+        if self.factors is None:
+            return replace(where, doubt=self.doubt)
+        chances = _tilted(where.chances, unlabelled, self.factors)
+        return Whereabouts(where.regions, chances, self.doubt)
+
+
+def find_correction(where: Whereabouts, audit: Audit, unlabelled: int) -> Correction:
+    """The audit may be of a sample. `unlabelled` counts such authors in the whole collection."""
     counts = np.bincount(audit.homes, minlength=len(where.regions))
     largest = np.argsort(-counts, kind="stable")[:_MOST_REGIONS]
     largest = largest[counts[largest] >= _LEAST_IN_REGION]
     if min(len(audit.homes), audit.sampled.shape[0]) < _LEAST_AUTHORS or not len(largest):
-        return replace(where, doubt=_UNMEASURED_SKEW**2), None
+        return Correction()
     group = np.full(len(counts), len(largest))
     group[largest] = np.arange(len(largest))
     grouping = from_entries(np.arange(len(group)), group, 1, (len(group), len(largest) + 1))
@@ -36,11 +50,10 @@ def corrected(where: Whereabouts, audit: Audit) -> tuple[Whereabouts, float | No
     spread = estimate_spread(grouped(audit.sampled), grouped(audit.audited), group[audit.homes])
     tilt, unsure = _tilt(grouped(where.chances[audit.unlabelled[:_FITTED_AUTHORS]]), spread.shares)
     # What authors' separate errors explain is counted with each cell.
-    shared = np.maximum(spread.variances - unsure / len(audit.unlabelled), 0)
+    shared = np.maximum(spread.variances - unsure / unlabelled, 0)
     doubt = np.minimum(shared / (unsure**2 + 1e-12), 1)[group]
     doubt += (group == len(largest)) * (spread.skew**2 + 1 / (counts + 1))
-    chances = _tilted(where.chances, audit.unlabelled, np.exp(tilt)[group])
-    return Whereabouts(where.regions, chances, doubt), spread.skew
+    return Correction(doubt, spread.skew, np.exp(tilt)[group])
 
 
 def _tilt(chances: Floats, shares: Floats) -> tuple[Floats, Floats]:

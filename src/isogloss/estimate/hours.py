@@ -20,6 +20,10 @@ def posting_hours(posts: pl.LazyFrame, timezone: str) -> pl.DataFrame:
     )
 
 
+def merged_hours(left: pl.DataFrame, right: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat([left, right]).group_by("day").agg(pl.sum("posts"), pl.min("before", "after"))
+
+
 def cut_days(hours: pl.DataFrame, first: date, last: date) -> list[date]:
     """Return the first day if it starts much later than the others do, and the last likewise."""
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from isogloss.estimate import intervals
+from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.intervals import Interval
-from isogloss.estimate.sums import Cube, Sums, ratio
+from isogloss.estimate.sums import Cube, Sums, add_up, ratio
 from isogloss.estimate.tally import MOODS
 from isogloss.estimate.user_sample import MoodErrors, TopicErrors, post_counts
 from isogloss.stats.metrics import Z_90
@@ -23,12 +23,16 @@ class Measuring:
     mood_errors: MoodErrors | None = None  # the tally must hold scores made unbiased by these
     topic_errors: TopicErrors | None = None
 
-    def numbers(self, sums: Sums, doubt: Cube, tally: pl.DataFrame) -> dict[str, Cube]:
-        """Return a cube for each of NUMBERS. `doubt` has a value for each region of the sums."""
+    def measure(
+        self, crowd: Crowd, periods: int, topics: int, doubt: Cube
+    ) -> tuple[Sums, dict[str, Cube]]:
+        """Return the sums, and a cube for each of NUMBERS. The crowd's tallies have a numbered
+        `period`, and `doubt` has a value for each column of its chances."""
+        sums = crowd.total(lambda part: add_up(part.tally, part.chances, periods, topics))
         posts, authors = sums.posts, intervals.authors(sums, doubt[:, None, None])
         share = intervals.share(sums, self.shrink)
-        if self.topic_errors and sums.posts.shape[2] > 1:
-            lengths = post_counts(tally, sums.posts.shape[1] - 1)
+        if self.topic_errors and topics:
+            lengths = crowd.total(lambda part: post_counts(part.tally, periods))
             # Counts are never shrunk, or they would not add up over regions.
             plain = self.topic_errors.share(intervals.share(sums, False), sums, lengths)
             share = self.topic_errors.share(share, sums, lengths) if self.shrink else plain
@@ -38,7 +42,7 @@ class Measuring:
         if self.mood_errors:
             moods = self.mood_errors.widen(moods)
         ends = [*authors, *share, *(end for mood in moods.values() for end in mood.within(1))]
-        return dict(zip(NUMBERS, [posts, *ends], strict=True))
+        return sums, dict(zip(NUMBERS, [posts, *ends], strict=True))
 
 
 def _from_share(share: Interval, seen: Interval, corrected: np.ndarray) -> Interval:

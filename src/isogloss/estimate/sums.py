@@ -11,6 +11,7 @@ from scipy.sparse import csr_array, hstack
 
 from isogloss.estimate.tally import MOOD_UNIT, MOODS
 from isogloss.stats.sparse import parts
+from isogloss.stats.totals import added
 
 Cube = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -29,6 +30,9 @@ class Sums:
     negative_squares: Cube
     sure_authors: Cube  # the sum of squared probabilities: what the authors are worth as a sample
     sure_scored: Cube
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(**added(vars(self), vars(other)))
 
     def mood(self, name: str) -> tuple[Cube, Cube]:
         """Return the mean over authors, and the variance between them."""

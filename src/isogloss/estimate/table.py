@@ -8,15 +8,16 @@ from scipy.sparse import csr_array
 
 from isogloss.errors import IsoglossError
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Crowd, Part
 from isogloss.estimate.measures import ENDS, NUMBERS, Measuring
 from isogloss.estimate.rows import ALL, WITHHELD, as_rows, empty_periods
-from isogloss.estimate.sums import Mask, add_up, with_everyone
+from isogloss.estimate.sums import Cube, Mask, with_everyone
 from isogloss.estimate.tally import MOODS
 from isogloss.estimate.withholding import too_few, withheld_cells
 from isogloss.places.atlas import Atlas
 from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.sparse import from_entries
-from isogloss.tasks.locate.whereabouts import UNKNOWN, Whereabouts
+from isogloss.tasks.locate.whereabouts import UNKNOWN
 
 __all__ = ["ALL", "NUMBERS", "by_period", "estimate", "per_resident"]
 
@@ -27,8 +28,7 @@ _POOLS = 8
 
 
 def estimate(
-    tally: pl.DataFrame,
-    where: Whereabouts,
+    crowd: Crowd,
     calendar: Calendar,
     topics: int,
     measuring: Measuring | None = None,
@@ -37,40 +37,43 @@ def estimate(
     """Return every period and topic of each region that has enough authors to publish, and one
     withheld row for each smaller region that probably has an author. `closed` regions are withheld
     whatever their size."""
-    totals = where.chances.sum(axis=0, dtype=np.float64)
+    totals, sure = crowd.total(_sizes)
     large, small = np.flatnonzero(~too_few(totals)), np.flatnonzero(too_few(totals) & (totals > 0))
-    regions, periods = pl.Series([ALL, *where.regions.gather(large)]), calendar.periods.height
+    regions, periods = pl.Series([ALL, *crowd.regions.gather(large)]), calendar.periods.height
     if len(regions) * (periods + 1) * (topics + 1) > MAX_CELLS:
         raise IsoglossError(
             f"{len(large)} regions, {periods} periods and {topics} topics make over "
             f"{MAX_CELLS:,} cells. Choose a longer --period, fewer --topics, or --since."
         )
-    chances = with_everyone(where.chances @ _pooling(totals, large, small))
-    doubt = np.zeros(chances.shape[1])
-    doubt[1 : len(regions)] = np.broadcast_to(where.doubt, totals.shape)[large]
-    tally = by_period(tally, calendar)
-    sums = add_up(tally, chances, periods, topics)
-    numbers = (measuring or Measuring()).numbers(sums, doubt, tally)
+    pooling = _pooling(totals, large, small)
+    pooled = by_period(crowd, calendar).with_chances(lambda each: with_everyone(each @ pooling))
+    doubt = np.zeros(1 + pooling.shape[1])
+    doubt[1 : len(regions)] = np.broadcast_to(crowd.doubt, totals.shape)[large]
+    sums, numbers = (measuring or Measuring()).measure(pooled, periods, topics, doubt)
 
     hidden = np.arange(len(doubt)) >= len(regions)
-    hidden[1 : len(regions)] = _hidden_places(where, totals, closed)[large]
+    hidden[1 : len(regions)] = _hidden_places(crowd.regions, totals, sure, closed)[large]
     unlisted = hidden[:, None, None] | too_few(numbers["authors"])
     withheld = withheld_cells(sums.authors, sums.sure_authors, unlisted, empty_periods(calendar))
-    names = where.regions.gather(small[totals[small] >= 0.5]).rename("region").to_frame()
+    names = crowd.regions.gather(small[totals[small] >= 0.5]).rename("region").to_frame()
     rest = names.with_columns(period=pl.lit(ALL), topic=pl.lit(ALL), note=pl.lit(WITHHELD))
     table = as_rows(regions, calendar, numbers, sums.scored, withheld)
     return pl.concat([table, rest], how="diagonal")
 
 
-def _hidden_places(where: Whereabouts, totals: np.ndarray, closed: Collection[str]) -> Mask:
+def _sizes(part: Part) -> tuple[Cube, Cube]:
+    """Each region's authors, and the sum of their squared probabilities."""
+    return tuple(each.sum(axis=0, dtype=np.float64) for each in (part.chances, part.chances**2))
+
+
+def _hidden_places(regions: pl.Series, totals: Cube, sure: Cube, closed: Collection[str]) -> Mask:
     """Withhold among the places alone. `unknown` is no cover, since the record of how many
     authors each signal covers can give its size away."""
-    placed = np.flatnonzero(where.regions != UNKNOWN)
+    placed = np.flatnonzero(regions != UNKNOWN)
     authors, sure = (
-        np.append(each[placed].sum(), each[placed])[:, None, None]
-        for each in (totals, where.chances.power(2).sum(axis=0))
+        np.append(each[placed].sum(), each[placed])[:, None, None] for each in (totals, sure)
     )
-    hidden = where.regions.is_in(list(closed)).to_numpy(writable=True)
+    hidden = regions.is_in(list(closed)).to_numpy(writable=True)
     unlisted = np.append(False, hidden[placed])[:, None, None]
     hidden[placed] = withheld_cells(authors, sure, unlisted, np.zeros(1, np.bool_))[1:, 0, 0]
     return hidden
@@ -86,14 +89,15 @@ def _pooling(totals: np.ndarray, large: np.ndarray, small: np.ndarray) -> csr_ar
     return from_entries(np.arange(len(totals)), column, totals > 0, shape)
 
 
-def by_period(tally: pl.DataFrame, calendar: Calendar) -> pl.DataFrame:
-    """Number the tally's periods. If a few authors' posts are in none, leave those unscored, or
+def by_period(crowd: Crowd, calendar: Calendar) -> Crowd:
+    """Number the tallies' periods. If a few authors' posts are in none, leave those unscored, or
     the total less the periods would give their mood."""
-    tally = calendar.numbered(tally)
-    loose = tally["period"].is_null()
-    if loose.all() or tally["author"].filter(loose).n_unique() >= MIN_AUTHORS:
-        return tally
-    return tally.with_columns(pl.col("scored", *MOODS) * ~pl.lit(loose))
+    numbered, loose = crowd.with_tally(calendar.numbered), pl.col("period").is_null()
+    counts = [pl.col("period").count(), pl.col("author").filter(loose).n_unique()]
+    dated, loose_authors = numbered.total(lambda part: part.tally.select(counts).row(0))
+    if not dated or not 0 < loose_authors < MIN_AUTHORS:
+        return numbered
+    return numbered.with_tally(lambda tally: tally.with_columns(pl.col("scored", *MOODS) * ~loose))
 
 
 def per_resident(estimates: pl.DataFrame, atlas: Atlas) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Any export into the post table, with a ledger that accounts for every record."""
 
-from isogloss.read.collection import Collection, read_posts
+from isogloss.read.collection import Account, Collection, read_posts
 from isogloss.read.files.paths import check_outputs
 from isogloss.read.ledger import Ledger
 from isogloss.read.options import ReadOptions
@@ -9,6 +9,7 @@ from isogloss.read.table import read_table
 from isogloss.read.values.points import parse_number, parse_points
 
 __all__ = [
+    "Account",
     "Collection",
     "Ledger",
     "ReadOptions",

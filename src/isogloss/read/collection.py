@@ -1,10 +1,8 @@
 """`read_posts`: from any source to the post table and its ledger."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Unpack
 
 from isogloss.posts import Posts
@@ -15,15 +13,22 @@ from isogloss.read.ledger import Ledger
 from isogloss.read.options import ReadOptions, check_options
 from isogloss.read.records import Source
 from isogloss.read.second_pass import second_pass
+from isogloss.scratch import temporary_folder
 
 
 @dataclass(frozen=True)
-class Collection:
-    posts: Posts
+class Account:
+    """What was read."""
+
     ledger: Ledger
     has_authors: bool
     inputs: list[dict[str, Any]]  # name, format and records of each file
     timezone: str
+
+
+@dataclass(frozen=True)
+class Collection(Account):
+    posts: Posts
 
 
 @contextmanager
@@ -44,15 +49,15 @@ def read_posts(
     columns to keep as text. With `every_row`, copies stay and an unreadable row is kept blank.
     Without `language`, none is identified; without `dates`, an unsettled date order is no error.
     """
-    dates = (dates and not every_row) or bool(options.get("since") or options.get("until"))
     settings = check_options(
         options, needs=needs, extra=extra, every_row=every_row, language=language, dates=dates
     )
-    with tempfile.TemporaryDirectory(prefix="isogloss-") as folder:
-        found = FirstPass(source, settings, Path(folder))
-        found.run()
-        messages.check_files(found)
+    with temporary_folder() as folder:
+        first = FirstPass(source, settings, folder)
+        first.run()
+        found = first.found
+        messages.check_files(found, settings)
         habits = settle_habits(found.signs, found.files, settings)
-        posts = second_pass(found, habits, settings, Path(folder))
+        posts = second_pass(first, habits, settings, folder)
         messages.report_losses(found, habits, allow_empty=allow_empty)
-        yield Collection(posts, found.ledger, found.has_authors, found.inputs(), settings.timezone)
+        yield Collection(found.ledger, found.has_authors, found.inputs(), settings.timezone, posts)

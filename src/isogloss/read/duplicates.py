@@ -8,31 +8,26 @@ from isogloss.read.formats.format import VERSION
 
 KEPT, SHARES_ID, COPY, OLDER_EDIT, DELETED = range(5)
 
+KEYS = (ROW, "post_key", "content_key", VERSION, "length")
+
 _ROWS_AT_ONCE = 2_000_000
 
 
 def fates(posts: pl.LazyFrame, records: int, deleted: pl.Series) -> pl.Series:
     """Return the fate of each record, by row number. `deleted` holds the keys of deleted ids."""
     fate = np.zeros(records, np.uint8)
-    keys = posts.select(
-        ROW,
-        "post_key",
-        "content_key",
-        VERSION,
-        "length",
-        gone=pl.col("id_key").is_in(deleted.implode()),
-    )
+    keys = posts.select(*KEYS, gone=pl.col("id_key").is_in(deleted.implode()))
     shares = -(-records // _ROWS_AT_ONCE)
     for share in range(shares):
-        rows = keys.filter(pl.col("post_key") % shares == share).collect()
-        rows = rows.filter(pl.col("post_key").is_duplicated() | pl.col("gone"))
-        if rows.height:
-            decided = _decide(rows)
-            fate[decided[ROW].to_numpy()] = decided["fate"].to_numpy()
+        decided = decide(keys.filter(pl.col("post_key") % shares == share).collect())
+        fate[decided[ROW].to_numpy()] = decided["fate"].to_numpy()
     return pl.Series("fate", fate)
 
 
-def _decide(rows: pl.DataFrame) -> pl.DataFrame:
+def decide(rows: pl.DataFrame) -> pl.DataFrame:
+    """Return ROW and `fate` for the rows in doubt. They have KEYS and whether they are `gone`, and
+    are all the rows of their `post_key`s."""
+    rows = rows.filter(pl.col("post_key").is_duplicated() | pl.col("gone"))
     # Where an id is not to be trusted, only rows that say the same thing are one post.
     trusted = pl.col("content_key").is_null().any().over("post_key")
     post = ("post_key", "content_key")

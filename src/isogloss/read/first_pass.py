@@ -1,8 +1,7 @@
 """The pass over the input: records become typed posts, or entries in the ledger."""
 
-from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -11,9 +10,10 @@ from isogloss.read.cells import FILE, LINE
 from isogloss.read.clean import clean, post_key
 from isogloss.read.dispatch import FINISHED, FORMAT, NATIVE, ROW, Dispatcher
 from isogloss.read.file_habits import count_signs
+from isogloss.read.findings import Findings
 from isogloss.read.formats.format import DELETES, OUTCOME, REASON
 from isogloss.read.formats.post_table import POST_TABLE
-from isogloss.read.ledger import KEPT, Ledger
+from isogloss.read.ledger import KEPT
 from isogloss.read.options import Settings
 from isogloss.read.records import Records, Source
 from isogloss.read.spool import Spool
@@ -36,37 +36,22 @@ class FirstPass:
         self._settings = settings
         self.dispatcher = Dispatcher(settings)
         self._records = Records(source, self.dispatcher.wanted, settings.encoding)
-        self.files = self._records.files
-        self.ledger = Ledger(self.files)
+        self.found = Findings(self._records.files)
         self.posts = Spool(folder / "read")
-        self.signs: list[pl.DataFrame] = []
         self.deleted = pl.Series(dtype=pl.UInt64)
-        self.formats: dict[int, Counter[str]] = defaultdict(Counter)  # records, by file and format
-        self.keys: set[str] = set()
-        self.has_authors = False
 
     def run(self) -> None:
+        found = self.found
         for batch in map_batches(self._read_batch, self._records):
-            self.posts.append(batch.posts.with_columns(pl.col(ROW) + self.ledger.read))
-            self.ledger.enter(batch.others)
+            self.posts.append(batch.posts.with_columns(pl.col(ROW) + found.ledger.read))
             self.deleted.append(batch.others[DELETES].drop_nulls())
-            self.signs.append(batch.signs)
-            self.keys.update(batch.keys)
-            self.has_authors |= batch.posts.select(_NAMES_AUTHOR.any()).item()
+            found.ledger.enter(batch.others)
+            found.signs.append(batch.signs)
+            found.keys.update(batch.keys)
+            found.has_authors |= batch.posts.select(_NAMES_AUTHOR.any()).item()
             for file, name, count in batch.formats.iter_rows():
-                self.formats[file][name] += count
-                self.ledger.read += count
-
-    def inputs(self) -> list[dict[str, Any]]:
-        inputs = []
-        for number, file in enumerate(self.files):
-            formats = self.formats.get(number, Counter())
-            names = "+".join(name for name in formats if name).replace("table", file.layout)
-            if not file.skipped or formats:
-                inputs.append(
-                    {"name": file.name, "format": names or file.layout, "records": formats.total()}
-                )
-        return inputs
+                found.formats[file][name] += count
+                found.ledger.read += count
 
     def _read_batch(self, records: pl.DataFrame) -> _Batch:
         records = self.dispatcher.unwrap(records)

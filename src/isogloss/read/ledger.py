@@ -15,6 +15,9 @@ KEPT = "kept"
 
 _LINES_SHOWN = 10
 
+# From a file's number to its number in a longer list, and the lines that come before this piece.
+Renumbering = Mapping[int, tuple[int, int]]
+
 
 class Ledger:
     def __init__(self, files: Sequence[InputFile]) -> None:
@@ -31,9 +34,18 @@ class Ledger:
             pl.len(), pl.col(LINE).unique().sort().head(_LINES_SHOWN)
         )
         for file, outcome, reason, count, lines in groups.iter_rows():
-            entry = file, outcome, reason
-            self._counts[entry] += count
-            self._lines[entry] = sorted({*self._lines[entry], *lines})[:_LINES_SHOWN]
+            self._add((file, outcome, reason), count, lines)
+
+    def absorb(self, other: "Ledger", moves: Renumbering | None = None) -> None:
+        self.read, self.kept = self.read + other.read, self.kept + other.kept
+        for (file, outcome, reason), count in other._counts.items():
+            number, before = moves[file] if moves else (file, 0)
+            lines = [before + line for line in other._lines[file, outcome, reason]]
+            self._add((number, outcome, reason), count, lines)
+
+    def _add(self, entry: tuple[int, str, str], count: int, lines: list[int]) -> None:
+        self._counts[entry] += count
+        self._lines[entry] = sorted({*self._lines[entry], *lines})[:_LINES_SHOWN]
 
     def drop(self, posts: pl.DataFrame, reasons: Mapping[tuple[str, str], pl.Expr]) -> pl.DataFrame:
         """Return the posts for which no (outcome, reason) holds, and count the others."""

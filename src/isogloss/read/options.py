@@ -69,6 +69,8 @@ def check_options(options: Mapping[str, Any], **asked: Any) -> Settings:
         given["encoding"] = _encoding(given["encoding"])
     for name in {"since", "until"} & given.keys():
         given[name] = _moment(name, given[name], zone)
+    needs_dates = asked.get("dates", True) and not asked.get("every_row")
+    asked["dates"] = needs_dates or bool(given.keys() & {"since", "until"})
     return Settings(**given, **asked)
 
 

@@ -72,4 +72,5 @@ def train_locator(
         evidence = column.tagging(
             collect_evidence(posts, atlas, locating.locator.ngrams(unit), unit)
         )
-        return save_locator(locating.fit(evidence), folder)
+        located = locating.fit(evidence)
+        return save_locator(located, located.summary(), folder)

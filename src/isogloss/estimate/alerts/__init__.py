@@ -6,14 +6,15 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from isogloss.estimate.alerts.levels import Cube, Measurer
+from isogloss.estimate.alerts.levels import Cube, measure_levels
 from isogloss.estimate.alerts.published import Published
 from isogloss.estimate.alerts.rises import History, Mask, Rises, rises
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.rows import ALL
 from isogloss.estimate.sums import with_everyone
 from isogloss.stats.metrics import false_discovery_rates
-from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN, Whereabouts
+from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN
 
 FALSE_DISCOVERY_RATE = 0.05
 ALERTS_SCHEMA = pl.Schema(
@@ -39,9 +40,7 @@ KINDS = {
 }
 
 
-def find_alerts(
-    tally: pl.DataFrame, where: Whereabouts, calendar: Calendar, estimates: pl.DataFrame
-) -> pl.DataFrame:
+def find_alerts(crowd: Crowd, calendar: Calendar, estimates: pl.DataFrame) -> pl.DataFrame:
     """Return ALERTS_SCHEMA, with a row for the period in which each change began."""
     periods, notes = calendar.periods["period"].to_list(), calendar.periods["note"]
     history = History(notes.is_null().to_numpy(), daily=calendar.every == "1d")
@@ -50,16 +49,13 @@ def find_alerts(
     # A partial period has fewer posts, which can hide a surge but not make one.
     watched = notes.fill_null("partial").eq("partial").to_numpy()
     cells = estimates.filter(pl.col("period") != ALL, pl.col("authors").is_not_null())
-    is_shown = where.regions.is_in(cells["region"].unique().implode())
-    columns = np.flatnonzero(is_shown & ~where.regions.is_in([UNKNOWN, ELSEWHERE]))
-    regions = [ALL, *where.regions.gather(columns)]
-    chances = with_everyone(where.chances[:, columns])
-    dated = calendar.numbered(tally).drop_nulls("period")
-    measurer = Measurer(dated, chances, len(periods))
-    levels = {"mood_drop": measurer.gloom(), "volume_surge": measurer.volume()}
-    highest = pl.select(pl.lit(dated["topic"]).max().fill_null(-1)).item()
-    if topics := [str(number) for number in range(highest + 1)]:
-        levels["topic_surge"] = measurer.attention(len(topics))
+    is_shown = crowd.regions.is_in(cells["region"].unique().implode())
+    columns = np.flatnonzero(is_shown & ~crowd.regions.is_in([UNKNOWN, ELSEWHERE]))
+    regions = [ALL, *crowd.regions.gather(columns)]
+    shown_crowd = crowd.with_chances(lambda chances: with_everyone(chances[:, columns]))
+    dated = shown_crowd.with_tally(lambda tally: calendar.numbered(tally).drop_nulls("period"))
+    topics = [str(number) for number in range(estimates["topic"].n_unique() - 1)]
+    levels = measure_levels(dated, len(periods), len(topics))
 
     published, found, p = {}, {}, {}
     for name, measured in levels.items():
@@ -70,7 +66,7 @@ def find_alerts(
         p[name] = np.where(shown & watched[:, None, None], found[name].p, np.nan)
     # The rate is controlled among the alerts that are listed, so it is worked out again.
     for name, q in _rates(p).items():
-        p[name][_echoes(q <= FALSE_DISCOVERY_RATE, found[name], chances, watched)] = 1
+        p[name][_echoes(q <= FALSE_DISCOVERY_RATE, found[name], shown_crowd, watched)] = 1
 
     rows = []
     for name, q in _rates(p).items():
@@ -104,7 +100,7 @@ def _rates(p: dict[str, Cube]) -> dict[str, Cube]:
     return q
 
 
-def _echoes(raised: Mask, found: Rises, chances: csr_array, watched: Mask) -> Mask:
+def _echoes(raised: Mask, found: Rises, crowd: Crowd, watched: Mask) -> Mask:
     """Which alerts only repeat another: the period before's, or that of a region whose authors
     are partly counted in this one."""
     echoes, lasting = np.zeros_like(raised), np.zeros_like(raised[0])
@@ -114,12 +110,19 @@ def _echoes(raised: Mask, found: Rises, chances: csr_array, watched: Mask) -> Ma
         echoes[now] = lasting & (found.level[now] < peak + margin)
         peak = np.where(raised[now] & ~echoes[now], found.level[now], peak)
         lasting = raised[now] | (lasting & (found.size[now] > margin / 2))
-    for now, topic in np.argwhere(raised[:, 1:].sum(axis=1) > 1):
+    together, alerted = raised[:, 1:].sum(axis=1) > 1, np.flatnonzero(raised.any(axis=(0, 2)))
+    if together.any():
+        shared, sizes = crowd.total(lambda part: _overlaps(part.chances[:, alerted]))
+    for now, topic in np.argwhere(together):
         regions = 1 + np.flatnonzero(raised[now, 1:, topic])
         size, error = found.size[now, regions, topic], found.error[now, regions, topic]
-        own = chances[:, regions]
-        overlap = (own.T @ own).toarray() / own.sum(axis=0)[:, None]
+        at = np.searchsorted(alerted, regions)
+        overlap = shared[np.ix_(at, at)] / sizes[at, None]
         spilled = np.where(size > size[:, None], overlap * size / overlap.diagonal(), 0)
         spills = spilled.max(axis=1)
         echoes[now, regions, topic] |= (spills > size / 3) & (size - spills < _FURTHER * error)
     return echoes & raised
+
+
+def _overlaps(chances: csr_array) -> tuple[Cube, Cube]:
+    return (chances.T @ chances).toarray(), chances.sum(axis=0)

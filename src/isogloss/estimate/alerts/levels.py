@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.tally import MOOD_UNIT
 from isogloss.stats.sparse import from_entries, with_values
 
@@ -23,63 +24,53 @@ class Levels:
     counts: bool  # whether these are logarithms of counts
 
 
-class Measurer:
-    def __init__(self, tally: pl.DataFrame, chances: csr_array, periods: int) -> None:
-        """`tally` has a numbered `period`. `chances` is (authors, regions), with 1 in column 0."""
-        self._tally, self._chances, self._periods = tally, chances, periods
+def measure_levels(crowd: Crowd, periods: int, topics: int) -> dict[str, Levels]:
+    """The tallies have a numbered `period`, and the chances 1 in column 0."""
+    sums = crowd.total(lambda part: _Counter(part.chances, periods).count(part.tally, topics))
+    levels = {"mood_drop": _means(*sums["gloom"], *sums["scored"])}
+    levels["volume_surge"] = _volume(*sums["active"])
+    if topics:
+        levels["topic_surge"] = _means(*sums["attention"], *sums["active"], sparse=True)
+    return levels
+
+
+class _Counter:
+    def __init__(self, chances: csr_array, periods: int) -> None:
+        self._chances, self._periods = chances, periods
         self._squared = with_values(chances, chances.data**2)
-        self._authors = tally.group_by("period", "author").agg(
+
+    def count(self, tally: pl.DataFrame, topics: int) -> dict[str, tuple[Cube, Cube]]:
+        authors = tally.group_by("period", "author").agg(
             pl.sum("posts", "scored", "positive", "negative")
         )
-        self._active = self._crowd(self._authors)
-
-    def volume(self) -> Levels:
-        size, _ = self._active
-        # Half an author keeps the logarithm of an empty period finite.
-        own, rest = np.log(size + 0.5), np.log(_others(size) + 0.5)
-        variance = np.where(size < 1, 1.0, _contrast_variance(*self._active))
-        return _levels(own, rest, variance, counts=True)
-
-    def gloom(self) -> Levels:
-        """Each author's negative less positive, moved to run from 0 to 1."""
-        rows = self._authors.filter(pl.col("scored") > 0)
+        scored = authors.filter(pl.col("scored") > 0)
+        # Each author's negative less positive, moved to run from 0 to 1.
         net = (pl.col("negative") - pl.col("positive")) * MOOD_UNIT / pl.col("scored")
-        return self._means(rows.with_columns(value=(1 + net) / 2), *self._crowd(rows))
-
-    def attention(self, topics: int) -> Levels:
-        """The share of each author's posts on each topic, which does not grow when people merely
-        post more, as the share of authors who touch a topic does."""
-        rows = (
-            self._tally.drop_nulls("topic")
-            .group_by("period", "author", "topic")
-            .agg(on_topic=pl.sum("posts"))
-            .join(self._authors.select("period", "author", "posts"), on=["period", "author"])
-            .with_columns(value=pl.col("on_topic") / pl.col("posts"))
-        )
-        return self._means(rows, *self._active, topics)
+        sums = {
+            "active": self._crowd(authors),
+            "scored": self._crowd(scored),
+            "gloom": self._values(scored.with_columns(value=(1 + net) / 2)),
+        }
+        if topics:
+            # The share of each author's posts on each topic does not grow when people merely post
+            # more, as the share of authors who touch a topic does.
+            attention = (
+                tally.drop_nulls("topic")
+                .group_by("period", "author", "topic")
+                .agg(on_topic=pl.sum("posts"))
+                .join(authors.select("period", "author", "posts"), on=["period", "author"])
+                .with_columns(value=pl.col("on_topic") / pl.col("posts"))
+            )
+            sums["attention"] = self._values(attention, topics)
+        return sums
 
     def _crowd(self, rows: pl.DataFrame) -> tuple[Cube, Cube]:
         present = self._by_cell(rows.with_columns(value=1.0))
         return self._add(present, self._chances), self._add(present, self._squared)
 
-    def _means(self, rows: pl.DataFrame, size: Cube, squares: Cube, topics: int = 0) -> Levels:
+    def _values(self, rows: pl.DataFrame, topics: int = 0) -> tuple[Cube, Cube]:
         values = self._by_cell(rows, topics)
-        total = self._add(values, self._chances)
-        mean, rest = (
-            np.clip(top / np.where(bottom < 1, np.nan, bottom), 0, 1)
-            for top, bottom in ((total, size), (_others(total), _others(size)))
-        )
-        # Authors' means vary less than coin tosses do, or more once they are corrected with the
-        # user's labels. A few tosses are added for small regions.
-        tosses = np.nansum(size * mean * (1 - mean), axis=0)
-        shortfall = (total - self._add(values.power(2), self._chances)).sum(axis=0)
-        spread = np.maximum(1 - shortfall / (tosses + 2), 0.01)
-        if topics:
-            # Anscombe's 3/8: without it, thin periods in which a topic is absent read too low.
-            extra = 3 / 8 * squares / np.maximum(size, 1)
-            mean = (mean * size + extra) / (size + 2 * extra + 1e-9)
-        variance = spread / 4 * _contrast_variance(size, squares)
-        return _levels(np.arcsin(np.sqrt(mean)), np.arcsin(np.sqrt(rest)), variance)
+        return self._add(values, self._chances), self._add(values.power(2), self._chances)
 
     def _by_cell(self, rows: pl.DataFrame, topics: int = 0) -> csr_array:
         cell = rows["period"] * topics + rows["topic"] if topics else rows["period"]
@@ -90,6 +81,32 @@ class Measurer:
         # In single precision, a sum over millions of authors would drift.
         sums: Cube = (values.astype(np.float64) @ weights).toarray()
         return sums.reshape(self._periods, -1, weights.shape[1]).swapaxes(1, 2)
+
+
+def _volume(size: Cube, squares: Cube) -> Levels:
+    # Half an author keeps the logarithm of an empty period finite.
+    own, rest = np.log(size + 0.5), np.log(_others(size) + 0.5)
+    variance = np.where(size < 1, 1.0, _contrast_variance(size, squares))
+    return _levels(own, rest, variance, counts=True)
+
+
+def _means(
+    total: Cube, total_squares: Cube, size: Cube, squares: Cube, *, sparse: bool = False
+) -> Levels:
+    mean, rest = (
+        np.clip(top / np.where(bottom < 1, np.nan, bottom), 0, 1)
+        for top, bottom in ((total, size), (_others(total), _others(size)))
+    )
+    # Authors' means vary less than coin tosses do, or more once they are corrected with the
+    # user's labels. A few tosses are added for small regions.
+    tosses = np.nansum(size * mean * (1 - mean), axis=0)
+    spread = np.maximum(1 - (total - total_squares).sum(axis=0) / (tosses + 2), 0.01)
+    if sparse:
+        # Anscombe's 3/8: without it, thin periods in which a topic is absent read too low.
+        extra = 3 / 8 * squares / np.maximum(size, 1)
+        mean = (mean * size + extra) / (size + 2 * extra + 1e-9)
+    variance = spread / 4 * _contrast_variance(size, squares)
+    return _levels(np.arcsin(np.sqrt(mean)), np.arcsin(np.sqrt(rest)), variance)
 
 
 def _others(sums: Cube) -> Cube:

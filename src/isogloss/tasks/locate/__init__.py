@@ -1,6 +1,7 @@
 """Where authors are: evidence is collected, a method is fitted to the labelled, and it answers."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 from isogloss.errors import IsoglossError, check_choice
@@ -8,9 +9,11 @@ from isogloss.methods import Settings, checked_settings, default_settings
 from isogloss.model_folder import ModelFolder
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
+from isogloss.posts import Posts
 from isogloss.read import Source
 from isogloss.stats.splits import check_seed
-from isogloss.tasks.locate.evidence import RECOGNISERS, Evidence
+from isogloss.stats.totals import Whole
+from isogloss.tasks.locate.evidence import RECOGNISERS, Evidence, collect_evidence
 from isogloss.tasks.locate.fused import MIN_LABELS
 from isogloss.tasks.locate.labels import read_labels
 from isogloss.tasks.locate.located import Located
@@ -61,10 +64,24 @@ class Locating:
         self._shareable = shareable
         self.labels = None if labels is None else read_labels(labels, atlas)
 
-    def fit(self, evidence: Evidence) -> Located:
-        problem = Problem(
-            evidence, self.atlas, self.labels, self.seed, self._places, self._shareable
+    def using(self, saved: ModelFolder) -> "Locating":
+        """Return these choices with a model that was learned from the same collection."""
+        other, kind = copy(self), method_class(saved.method)
+        other.locator = kind.from_folder(saved, signals=self.signals, seed=self.seed)
+        return other
+
+    def evidence(self, posts: Posts, unit: str) -> Evidence:
+        return collect_evidence(posts, self.atlas, self.locator.ngrams(unit), unit, self.recogniser)
+
+    def problem(self, evidence: Evidence, whole: Whole | None = None) -> Problem:
+        return Problem(
+            evidence, self.atlas, self.labels, self.seed, self._places, self._shareable, whole
         )
+
+    def fit(self, evidence: Evidence, whole: Whole | None = None) -> Located:
+        return self.solve(self.problem(evidence, whole))
+
+    def solve(self, problem: Problem) -> Located:
         if self._shareable:
             check_savable(problem, MIN_LABELS)
         return Located(problem, self.locator.fit(problem), self.signals)

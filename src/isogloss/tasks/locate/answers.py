@@ -9,13 +9,9 @@ from isogloss.places.levels import at_area_centres
 from isogloss.stats.sparse import from_entries, thinned, times_dense
 from isogloss.tasks.locate.cell_plan import is_outside
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.homes import as_points
+from isogloss.tasks.locate.named_towns import named_towns
 from isogloss.tasks.locate.problem import Problem, Rows
 
-# How often someone who lives in a town's cell and names the town lives in the town itself,
-# until labelled authors show otherwise.
-_IN_NAMED_TOWN = {"profile": 0.97, "places": 0.7}
-_IMAGINED_AUTHORS = 30
 _REGION_WORTH = 10  # against 1 for being near, so that nearness only settles close calls
 
 
@@ -67,7 +63,7 @@ class Answerer:
         the cell's main one."""
         cells, towns = self.problem.cells, self.problem.atlas.towns
         main = cells.table.select("town", "town_share", "lat", "lon")[best["cell"]]
-        named = self._named_towns(signals, blind).rename({"town": "named"})
+        named = named_towns(self.problem, signals, blind=blind).rename({"town": "named"})
         both = best.hstack(main).join(named, on=["row", "cell"], how="left", maintain_order="left")
         town, share = pl.coalesce("named", "town"), pl.col("town_share")
         share = (
@@ -84,36 +80,6 @@ class Answerer:
             for axis in ("lat", "lon")
         ]
         return both.with_columns(centres).drop("named", "sure", "town_share")
-
-    def _named_towns(self, signals: Collection[str], blind: bool) -> pl.DataFrame:
-        problem = self.problem
-        points = as_points(problem.labels.filter(pl.col("source") != "profile")).filter(
-            level="city"
-        )
-        homes = problem.cells.cover(points).select("row", "cell", home="town")
-        parts = [homes.clear().select("row", "cell", town="home", sure=0.0).clear()]
-        profiles = problem.evidence.profiles
-        if blind:
-            profiles = profiles.filter(problem.has_second_opinion(profiles["row"].to_numpy()))
-        for signal, readings in (("profile", profiles), ("places", problem.evidence.places)):
-            if signal in signals:
-                likely = readings.filter(pl.col("level") == "city", pl.col("weight") > 0.2)
-                named = problem.cells.cover(likely).sort(
-                    "weight", descending=True, maintain_order=True
-                )
-                named = named.with_columns(
-                    part=pl.col("weight") / pl.sum("weight").over("row", "cell")
-                )
-                named = named.unique(["row", "cell"], keep="first")
-                checked = named.join(homes, on=["row", "cell"])
-                right = int(checked["town"].eq_missing(checked["home"]).sum())
-                rate = (right + _IMAGINED_AUTHORS * _IN_NAMED_TOWN[signal]) / (
-                    float(checked["part"].sum()) + _IMAGINED_AUTHORS
-                )
-                parts.append(
-                    named.select("row", "cell", "town", sure=pl.col("part") * min(rate, 1))
-                )
-        return pl.concat(parts).unique(["row", "cell"], keep="first")
 
 
 def certain(homes: pl.DataFrame) -> pl.DataFrame:

@@ -6,6 +6,7 @@ import polars as pl
 from isogloss.places.atlas import Atlas, load_atlas
 from isogloss.places.distance import distance_km
 from isogloss.places.usage import usual_shares
+from isogloss.stats.totals import Keyed
 from isogloss.tasks.locate.cells import Cells
 
 _EXTRA_CELLS = 200  # beyond one for each region
@@ -16,6 +17,9 @@ _WORLD_AUTHORS = 3
 _REACH_KM = 120  # a town further than this from a cell is no better served by it
 _MIN_SPACING_KM = 12
 _OUTSIDE = "-~"  # after a country's code: its land outside every region
+_PLACE = ("level", "country", "region", "town", "lat", "lon")
+
+Demand = tuple[Keyed, Keyed, Keyed]  # labels, profiles and mentions
 
 
 def name_outside(readings: pl.DataFrame) -> pl.DataFrame:
@@ -28,22 +32,30 @@ def is_outside(region: pl.Expr) -> pl.Expr:
     return region.str.ends_with(_OUTSIDE)
 
 
-def plan_cells(
-    labels: pl.DataFrame,
-    profiles: pl.DataFrame,
-    mentions: pl.DataFrame,
-    atlas: Atlas,
-    least: int = 0,
-) -> Cells:
-    """A cell with fewer than `least` labels is merged into the others of its region."""
-    regions = _regions(atlas)
+def count_demand(labels: pl.DataFrame, profiles: pl.DataFrame, mentions: pl.DataFrame) -> Demand:
+    """Add up each kind of reading by place."""
+    weight = pl.col("weight").cast(pl.Float64)
+    return (
+        Keyed.of(labels.select(*_PLACE, weight), "weight"),
+        Keyed.of(profiles.select(*_PLACE, weight * (weight > 0.1)), "weight"),
+        Keyed.of(mentions.select(*_PLACE, weight, likely=weight > 0.2, len=1), "weight", "len"),
+    )
+
+
+def plan_cells(wanted: Demand, others: list[pl.DataFrame], atlas: Atlas, least: int = 0) -> Cells:
+    """`others` are the labels of people who are not among the rows. A cell with fewer than `least`
+    labels is merged into the others of its region."""
+    labels, profiles, mentions = (
+        each.table.with_columns(pl.col("weight").round(6)) for each in wanted
+    )
+    labels, regions = pl.concat([labels, *others], how="diagonal_relaxed"), _regions(atlas)
     mention_weight = pl.col("weight") / (pl.sum("weight") / _MENTION_AUTHORS).clip(5)
     # Unlabelled authors' places count for little, but decide where there are few labels.
     demand = pl.concat(
         part.select("country", "region", "town", "lat", "lon", weight=weight)
         for part, weight in (
             (labels, pl.col("weight")),
-            (profiles.filter(pl.col("weight") > 0.1), pl.col("weight").cast(pl.Float64) * 0.3),
+            (profiles.filter(pl.col("weight") > 0), pl.col("weight") * 0.3),
             (_most_mentioned(mentions), mention_weight),
         )
     )
@@ -86,8 +98,8 @@ def _regions(atlas: Atlas) -> pl.DataFrame:
 
 
 def _most_mentioned(mentions: pl.DataFrame) -> pl.DataFrame:
-    likely = mentions.filter(pl.col("weight") > 0.2).drop_nulls("region")
-    top = likely.group_by("region").len().sort("len", "region", descending=True)
+    likely = mentions.filter("likely").drop_nulls("region")
+    top = likely.group_by("region").agg(pl.sum("len")).sort("len", "region", descending=True)
     return likely.join(top.head(_MENTIONED_REGIONS), on="region", how="semi", maintain_order="left")
 
 
@@ -96,6 +108,7 @@ def _seeds(demand: pl.DataFrame, regions: pl.DataFrame) -> pl.DataFrame:
     demand = demand.drop_nulls("region")
     towns = (
         demand.drop_nulls("town")
+        .sort("weight", "lat", "lon", descending=True)
         .group_by("region", "town")
         .agg(pl.first("country", "lat", "lon"), pl.sum("weight").round(4))
         .sort("weight", "town", descending=True)

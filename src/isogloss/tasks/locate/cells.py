@@ -32,6 +32,10 @@ class Cells:
     table: pl.DataFrame
     regions: pl.DataFrame
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The tables of all pairs of cells are quicker to work out again than to send.
+        return Cells, (self.table, self.regions)
+
     def __len__(self) -> int:
         return self.table.height
 

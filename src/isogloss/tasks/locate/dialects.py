@@ -17,7 +17,7 @@ _DIALECTS = [name for name in CLASSES if name != "MSA"]
 class Dialects:
     """Only rows with an Arabic post are listed, in order."""
 
-    _steps: pl.DataFrame
+    steps: pl.DataFrame
 
     @classmethod
     def count(cls, chances: pl.DataFrame, rows: NDArray[np.int32]) -> "Dialects":
@@ -29,15 +29,15 @@ class Dialects:
 
     @classmethod
     def merge(cls, parts: Iterable["Dialects"]) -> "Dialects":
-        return cls(pl.concat(part._steps for part in parts).group_by("row").sum().sort("row"))
+        return cls(pl.concat(part.steps for part in parts).group_by("row").sum().sort("row"))
 
     @property
     def sums(self) -> pl.DataFrame:
         """`row`, its Arabic `posts`, and for each class the sum of those posts' chances."""
-        return self._steps.select("row", "posts", pl.col(CLASSES) / _STEPS)
+        return self.steps.select("row", "posts", pl.col(CLASSES) / _STEPS)
 
     @property
     def votes(self) -> pl.DataFrame:
         """`row`, and each dialect's sum over the posts that are probably not MSA."""
         votes = {name: pl.col(f"vote_{name}") / _STEPS for name in _DIALECTS}
-        return self._steps.select("row", **votes).filter(pl.sum_horizontal(_DIALECTS) > 0)
+        return self.steps.select("row", **votes).filter(pl.sum_horizontal(_DIALECTS) > 0)

@@ -66,6 +66,14 @@ class ColumnLabels:
         tags = self.homes.with_columns(row=pl.col("author").cast(pl.UInt32))
         return replace(evidence, tags=first_homes(tags, evidence.tags))
 
+    def as_tags(self, evidence: Evidence) -> Evidence:
+        """Put authors' regions, too, in place of their geotags: for a part of a collection, whose
+        labels from a file must be the same as every other part's."""
+        if self.homes is None or self.unit == "post":
+            return self.tagging(evidence)
+        rows = evidence.authors.to_frame("author").with_row_index("row")
+        return replace(evidence, tags=first_homes(rows.join(self.homes, "author"), evidence.tags))
+
 
 def homes_of(table: pl.DataFrame, atlas: Atlas, name: str) -> pl.DataFrame:
     """Resolve text columns `author`, and any of `lat`, `lon` and `region`, skipping blanks."""

@@ -18,7 +18,7 @@ from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals.profile import LEAST_CHANCE
 from isogloss.tasks.locate.whereabouts import Audit, Whereabouts
 
-_SAMPLED_AUTHORS = 12_000
+AUDITED_AUTHORS = 12_000
 
 
 class Located:
@@ -86,15 +86,19 @@ class Located:
         points = self.problem.labels.drop_nulls("point_lat")
         return points.select("region", author="row", lat="point_lat", lon="point_lon", part=1.0)
 
+    def unlabelled(self, where: Whereabouts) -> Rows:
+        """Return the authors whom the audited ones stand in for, in random order."""
+        problem = self.problem
+        hinted = (problem.named.sum(axis=1) > LEAST_CHANCE) | (np.diff(self._allowed.indptr) > 0)
+        rows = np.flatnonzero(~(problem.held | hinted | (where.chances[:, [-1]].sum(axis=1) > 0)))
+        return rows[np.argsort(problem.draws[rows])]
+
     def audit(self, where: Whereabouts) -> Audit:
         problem, regions = self.problem, self.problem.cells.regions["region"]
-        hinted = problem.named.sum(axis=1) > LEAST_CHANCE
-        rows = self.locator.checked
-        rows = rows[~(hinted[rows] & problem.has_second_opinion(rows))]
-        hinted |= (np.diff(self._allowed.indptr) > 0) | (where.chances[:, [-1]].sum(axis=1) > 0)
-        unlabelled = np.flatnonzero(~(problem.held | hinted))
-        unlabelled = unlabelled[np.argsort(problem.draws[unlabelled])]
-        sample = unlabelled[: _SAMPLED_AUTHORS if len(rows) else 0]
+        rows, unlabelled = self.locator.checked, self.unlabelled(where)
+        hinted = problem.named[rows].sum(axis=1) > LEAST_CHANCE
+        rows = rows[~(hinted & problem.has_second_opinion(rows))]
+        sample = unlabelled[: AUDITED_AUTHORS if len(rows) else 0]
         guessed = self._by_region(np.concatenate([rows, sample]), blind=True)
         informed = np.diff(guessed.indptr) > 0
         rows, chances = rows[informed[rows]], Whereabouts.of(regions, guessed).chances
@@ -124,30 +128,14 @@ class Located:
         order = from_entries(np.concatenate(done), np.arange(len(rows)), 1, (size, len(rows)))
         return order @ vstack(parts, format="csr")
 
-    def summary(self) -> dict[str, Any]:
-        """Return how many authors each signal covers, and the accuracy on held-out authors."""
-        problem, evidence = self.problem, self.problem.evidence
-
-        def likely(readings: pl.DataFrame) -> int:
-            return (
-                readings.group_by("row")
-                .agg(pl.sum("weight"))
-                .filter(pl.col("weight") >= 0.5)
-                .height
-            )
-
-        sources = problem.labels.group_by("source").len().sort("source")
-        checked = self.locator.checked
+    def summary(self, counts: dict[str, dict[str, int]] | None = None) -> dict[str, Any]:
+        """Add the accuracy on held-out authors to the `counts`, if those are of more than these."""
+        checked, accuracy = self.locator.checked, None
+        if len(checked) >= MIN_CHECKED:
+            answers = self.infer(checked, blind=True)
+            accuracy = held_out_accuracy(compare(answers, self.problem.labels))
         return {
             "trained": self.locator.trained,
-            "labels": dict(sources.iter_rows()),
-            "coverage": {
-                "geotag": evidence.tags.height,
-                "profile": likely(evidence.profiles),
-                "places": likely(evidence.places),
-                "graph": int((np.diff(evidence.mentions.indptr) > 0).sum()),
-            },
-            "held_out": held_out_accuracy(compare(self.infer(checked, blind=True), problem.labels))
-            if len(checked) >= MIN_CHECKED
-            else None,
+            **(counts or self.problem.counts()),
+            "held_out": accuracy,
         }

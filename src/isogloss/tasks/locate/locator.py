@@ -63,7 +63,7 @@ class Locator(Protocol):
         """
 
     def to_folder(self) -> ModelFolder:
-        """Return what was learned. Anything by cell is stored by `problem.shareable_cells`."""
+        """Return what was learned. Anything by cell is stored by `problem.stored_cells`."""
 
     @classmethod
     def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:

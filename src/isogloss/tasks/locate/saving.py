@@ -29,7 +29,7 @@ accurate, and less well calibrated, on others.
 
 
 def check_savable(problem: Problem, least_labels: int) -> None:
-    if problem.labelled_authors < least_labels or not len(problem.shareable_cells):
+    if problem.labelled_authors < least_labels or not len(problem.stored_cells):
         raise IsoglossError(
             f"{problem.labelled_authors} authors with posts have a geotag, a clear profile or "
             f"a label. A model needs {least_labels}, with {MIN_AUTHORS} in one region. "
@@ -37,10 +37,10 @@ def check_savable(problem: Problem, least_labels: int) -> None:
         )
 
 
-def save_locator(located: Located, folder: StrPath) -> dict[str, Any]:
-    """Write the model, and return its summary."""
-    problem, summary = located.problem, located.summary()
-    saved, cells = located.locator.to_folder(), problem.cells.table[problem.shareable_cells]
+def save_locator(located: Located, summary: dict[str, Any], folder: StrPath) -> dict[str, Any]:
+    """Write the model, and return the summary that its card is made from."""
+    problem = located.problem
+    saved, cells = located.locator.to_folder(), problem.cells.table[problem.stored_cells]
     # Towns are stored by position, since their numbers may change with the atlas.
     places = cells.select(
         "country",
@@ -62,7 +62,7 @@ def save_locator(located: Located, folder: StrPath) -> dict[str, Any]:
         )
     card = _CARD.format(
         method=saved.method,
-        labels=problem.labels.height,
+        labels=sum(summary["labels"].values()),
         unit=problem.evidence.unit,
         regions=places["region"].n_unique(),
         accuracy=accuracy,

@@ -13,12 +13,12 @@ from isogloss.privacy import MIN_AUTHORS
 from isogloss.progress import track
 from isogloss.stats.sparse import scale_rows, without_small
 from isogloss.tasks.locate.fused.fold import Fold, Weighing
+from isogloss.tasks.locate.fused.folds import FOLDS, UNLABELLED, Folds
 from isogloss.tasks.locate.fused.ranker import Ranker
 from isogloss.tasks.locate.fused.weighing import learn_weighing
 from isogloss.tasks.locate.locator import SIGNALS, Beliefs
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Fixed, Signal, Training
-from isogloss.tasks.locate.signals.clues import Background
 from isogloss.tasks.locate.signals.dialect import DialectCountries
 from isogloss.tasks.locate.signals.graph import MentionGraph
 from isogloss.tasks.locate.signals.habits import Habits, HabitScorer
@@ -36,10 +36,8 @@ NGRAMS = {
     "post": Ngrams(bits=23, shortest=5, longest=5),
 }
 MIN_LABELS = 15  # authors; with fewer, nothing is trained
-FOLDS = 6
 RANKER_ROWS = 12_000
 _BLOCK_ROWS = 500
-_UNLABELLED = FOLDS  # the fold of everyone else, which sees every label
 
 
 class FusedLocator:
@@ -57,19 +55,17 @@ class FusedLocator:
         self.trained = has_labels or self._saved is not None
         # A saved model may have learned from these very authors, so it cannot be checked on them.
         self.checked = problem.sample(RANKER_ROWS if has_labels and not self._saved else 0)
-        self._fold_of_row = np.full(len(problem.evidence), _UNLABELLED)
-        if self.trained:
-            self._fold_of_row[problem.held] = problem.author_ranks()[problem.held] % FOLDS
+        folds = Folds(problem, trained=self.trained)
+        self._fold_of_row, numbers = folds.of_row, folds.numbers
         signals, weighing = self._restored() if self._saved else (self._new_signals(), Weighing())
-        numbers = sorted({_UNLABELLED, *np.unique(self._fold_of_row).tolist()})
-        learned = map_batches(lambda number: self._learn(signals, number, weighing), numbers)
+        learned = map_batches(lambda n: _learn(signals, folds.training(n), weighing), numbers)
         self._folds = dict(
             zip(numbers, track(learned, "Learning from labels", len(numbers)), strict=True)
         )
         if len(self.checked):
             held = dict(self._blocks(self.checked, RANKER_ROWS))
             overall, by_fold = learn_weighing(problem, self._folds, held, self.seed)
-            by_fold[_UNLABELLED] = overall
+            by_fold[UNLABELLED] = overall
             self._folds = {n: replace(fold, weighing=by_fold[n]) for n, fold in self._folds.items()}
         return self
 
@@ -77,11 +73,10 @@ class FusedLocator:
         problem, cells = self._problem, self._problem.cells
         least = MIN_AUTHORS if self.shareable else 1
         labelled = np.flatnonzero(cells.table["labels"].to_numpy() > 0)
-        signals = self._live_signals(
-            self.signals if problem.evidence.mentions.nnz else {"places"} & {*self.signals}
-        )
+        has_graph = problem.graph or problem.evidence.mentions.nnz
+        signals = self._live_signals(self.signals if has_graph else {"places"} & {*self.signals})
         if self.trained and "text" in self.signals:
-            zones = Zones.among(cells, problem.shareable_cells if self.shareable else labelled)
+            zones = Zones.among(cells, problem.stored_cells if self.shareable else labelled)
             signals["text"] = Text(problem, zones, least)
         if "dialect" in self.signals:
             learned = Habits(problem, least) if self.trained else None
@@ -95,24 +90,14 @@ class FusedLocator:
         if "places" in names:
             signals["places"] = Fixed(places)
         if "graph" in names:
-            named = places.towns if "places" in self.signals else None
-            signals["graph"] = MentionGraph(self._problem.evidence, named)
+            seeds = places if "places" in self.signals else None
+            signals["graph"] = self._problem.graph or MentionGraph(self._problem, seeds)
         return signals
-
-    def _learn(self, signals: dict[str, Signal], number: int, weighing: Weighing) -> Fold:
-        problem = self._problem
-        visible = (self._fold_of_row != number) | (number == _UNLABELLED)
-        homes = without_small(scale_rows(problem.homes, visible), 1e-9)
-        weights = problem.weights * visible
-        counts = weights @ homes + problem.absent_homes.sum(axis=0) + problem.remembered.sum(axis=0)
-        background = Background(problem.cells, counts)
-        training = Training(background, homes, weights, problem.handle_homes)
-        return Fold(background, {name: s.learn(training) for name, s in signals.items()}, weighing)
 
     def _blocks(self, rows: Rows, size: int, *, blind: bool = False) -> list[tuple[int, Rows]]:
         folds = self._fold_of_row[rows]
         if blind and len(self.checked):
-            folds = np.where(folds == _UNLABELLED, np.arange(len(rows)) % FOLDS, folds)
+            folds = np.where(folds == UNLABELLED, np.arange(len(rows)) % FOLDS, folds)
         by_fold = {number: rows[folds == number] for number in self._folds}
         return [
             (n, own[at : at + size])
@@ -138,7 +123,7 @@ class FusedLocator:
         return list(track(map_batches(believe, blocks), "Locating", len(blocks)))
 
     def to_folder(self) -> ModelFolder:
-        fold, cells = self._folds[_UNLABELLED], self._problem.shareable_cells
+        fold, cells = self._folds[UNLABELLED], self._problem.stored_cells
         parts: dict[str, dict[str, NDArray[Any]]] = {
             name: scorer.stored(cells)
             for name, scorer in fold.scorers.items()
@@ -171,3 +156,8 @@ class FusedLocator:
         return signals, Weighing(
             saved.settings["first_guess"], ranker, saved.arrays["profile.reliability"]
         )
+
+
+def _learn(signals: dict[str, Signal], training: Training, weighing: Weighing) -> Fold:
+    scorers = {name: signal.learn(training) for name, signal in signals.items()}
+    return Fold(training.background, scorers, weighing)

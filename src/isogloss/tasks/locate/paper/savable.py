@@ -48,7 +48,7 @@ class SavableLocator(NeuralLocator):
         """Move the share of each cell that may not be named to the nearest that may."""
         if not self.shareable:
             return class_cells
-        cells, named = self.problem.cells, self.problem.shareable_cells
+        cells, named = self.problem.cells, self.problem.stored_cells
         if not len(named):
             raise IsoglossError(
                 f"--method {self.name}: no place has {MIN_AUTHORS} labelled authors, so a "
@@ -67,7 +67,7 @@ class SavableLocator(NeuralLocator):
         arrays |= {
             "columns": self.tfidf.columns,
             "rarity": self.tfidf.rarity,
-            "class_cells": self.class_cells[:, self.problem.shareable_cells].toarray(),
+            "class_cells": self.class_cells[:, self.problem.stored_cells].toarray(),
         }
         chosen = {name: value for name, value in asdict(self).items() if name not in _NOT_SAVED}
         settings = {"network": chosen, "views": self.views, "temperature": self.temperature}

@@ -14,10 +14,10 @@ from isogloss.tasks.locate.signals.clues import Background, Clue
 class Training:
     """The labels that a signal may learn from."""
 
+    fold: int
     background: Background
     homes: csr_array  # (rows, cells); a labelled row sums to 1, and the others are empty
     weights: Floats  # (rows,) an author's labelled rows sum to 1
-    handle_homes: csr_array  # (handles, cells) known homes of people who have no posts
 
 
 class Scorer(Protocol):

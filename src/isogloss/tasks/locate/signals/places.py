@@ -14,8 +14,10 @@ class PlaceMentions:
         weight, is_town = pl.col("weight"), pl.col("level") == "city"
         # Saying a place again adds less than saying it the first time.
         damped = problem.evidence.places.with_columns(weight / weight.clip(1) ** 0.25)
-        fame = weight.clip(0, 1).sum().over("town").round(6) / rows
-        towns = damped.filter(is_town)
+        fame = pl.col("namers").fill_null(0)
+        towns = damped.filter(is_town).join(
+            problem.fame, on="town", how="left", maintain_order="left"
+        )
         self.towns = cells.spread(towns, rows)
         self.rare_towns = cells.spread(towns.with_columns(weight * _RARE / (_RARE + fame)), rows)
         self.areas = cells.spread(damped.filter(~is_town), rows)

@@ -1,4 +1,4 @@
-"""Retrain the bundled place readers: python scripts/train_places.py DATA [profiles|mentions]
+"""Retrain the bundled place readers: python scripts/train_places.py DATA [profiles|names|mentions]
 
 They learn from the train authors of geocov19 and stream2017, and from made-up profiles.
 """
@@ -22,6 +22,7 @@ from places_data import covid_authors, covid_posts, stream_authors, stream_posts
 from isogloss.places.gazetteer import LEARNED_NAMES
 from isogloss.places.mentions import MENTION_NETWORK
 from isogloss.places.ranker import PROFILE_NETWORK
+from isogloss.places.searched_names import SEARCHED_NAMES, choose_names
 from isogloss.places.usage import USAGE_PATH
 
 
@@ -42,6 +43,10 @@ def train_profiles(data: Path) -> None:
     fit(Examples.join(parts), hidden=48, epochs=14, cue_penalty=0.6).write(PROFILE_NETWORK)
 
 
+def store_names(_: Path) -> None:
+    choose_names().write_parquet(SEARCHED_NAMES, compression_level=19, row_group_size=1 << 20)
+
+
 def train_mentions(data: Path) -> None:
     held_out = stream_authors(data).filter(pl.col("split") != "train")
     collections = [
@@ -54,7 +59,7 @@ def train_mentions(data: Path) -> None:
 
 
 def main() -> None:
-    steps = {"profiles": train_profiles, "mentions": train_mentions}
+    steps = {"profiles": train_profiles, "names": store_names, "mentions": train_mentions}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("only", nargs="?", choices=steps)

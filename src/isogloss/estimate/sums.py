@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
+from isogloss.compiled import kernel
 from isogloss.estimate.tally import MOOD_UNIT, MOODS
 from isogloss.stats.sparse import parts
 from isogloss.stats.totals import added
@@ -84,7 +84,7 @@ def add_up(tally: pl.DataFrame, chances: csr_array, periods: int, topics: int) -
     return Sums(*cube.reshape(periods + 1, topics + 1, -1, 9).transpose(3, 2, 0, 1))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(
     cube: Any, cells: Any, authors: Any, values: Any, offsets: Any, regions: Any, chances: Any
 ) -> None:

@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from isogloss.compiled import kernel
 
 
 class RowSets:
@@ -31,7 +32,7 @@ class RowSets:
         return csr_array((np.ones(len(columns), np.float32), columns, offsets), (len(rows), width))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _unite(offsets: Any, columns: Any, order: Any, firsts: Any, width: int) -> tuple[Any, Any]:
     united, ends = np.empty(len(columns), np.int32), np.zeros(len(firsts), np.int64)
     seen = np.zeros(width // 8 + 1, np.uint8)  # bits, to stay within the processor's cache
@@ -49,7 +50,7 @@ def _unite(offsets: Any, columns: Any, order: Any, firsts: Any, width: int) -> t
     return ends, united[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _take(offsets: Any, columns: Any, rows: Any, renumbered: Any) -> tuple[Any, Any]:
     room = 1
     for row in rows:

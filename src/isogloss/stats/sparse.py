@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
+
+from isogloss.compiled import kernel
 
 _GRAIN = 0.01
 
@@ -52,7 +53,7 @@ def times_dense(matrix: csr_array, table: NDArray[np.float32]) -> NDArray[np.flo
     return _times_dense(*parts(matrix), np.ascontiguousarray(table, np.float32))  # type: ignore[no-any-return]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _times_dense(offsets: Any, columns: Any, values: Any, table: Any) -> Any:
     product = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
     for row in range(len(offsets) - 1):
@@ -70,7 +71,7 @@ def thinned(chances: NDArray[np.float32], draws: NDArray[np.float64]) -> csr_arr
     return csr_array(_thin(chances, draws), shape=chances.shape)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _thin(chances: Any, draws: Any) -> tuple[Any, Any, Any]:
     room = len(chances) * (int(1 / _GRAIN) + 2)
     values, columns = np.empty(room, np.float32), np.empty(room, np.int32)

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 from numpy.typing import NDArray
 
+from isogloss.compiled import kernel
 from isogloss.errors import IsoglossError
 
 
@@ -26,7 +26,7 @@ def draws(keys: pl.Series, seed: int) -> NDArray[np.float64]:
     return (hashes >> np.uint64(11)) / 2.0**53
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def mix(value: np.uint64) -> np.uint64:
     """Spread a hash over all 64 bits (the SplitMix64 finaliser)."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -34,7 +34,7 @@ def mix(value: np.uint64) -> np.uint64:
     return value ^ (value >> np.uint64(31))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _hash(data: Any, ends: Any, seed: np.uint64) -> Any:
     hashes = np.empty(len(ends), np.uint64)
     start = 0

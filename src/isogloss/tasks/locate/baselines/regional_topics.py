@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import digamma
 
+from isogloss.compiled import kernel
 from isogloss.progress import track
 from isogloss.stats.softmax import softmax
 from isogloss.stats.sparse import parts, with_values
@@ -84,7 +84,7 @@ def _shares(
     return mixes, shares
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _assign(
     offsets: Any, words: Any, counts: Any, regions: Any, variants: Any, leanings: Any
 ) -> Any:
@@ -103,7 +103,7 @@ def _assign(
     return mixes, shares
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _gather(offsets: Any, words: Any, counts: Any, regions: Any, shares: Any, uses: Any) -> Any:
     for text in range(len(regions)):
         for entry in range(offsets[text], offsets[text + 1]):

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.compiled import kernel
 from isogloss.stats.sparse import parts
 from isogloss.tasks.locate.cells import SCALES, Cells, Floats
 
@@ -90,7 +90,7 @@ class Leaning:
 Clue = Votes | Leaning
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _around(offsets: Any, cells: Any, votes: Any, listed: Any, likeness: Any, expected: Any) -> Any:
     found = np.ones((*listed.shape, 2 * SCALES + 1), np.float32)
     for row in range(len(listed)):

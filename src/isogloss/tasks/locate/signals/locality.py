@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
+from isogloss.compiled import kernel
 from isogloss.stats.sparse import parts, with_values, without_small
 from isogloss.tasks.locate.signals.clues import Background
 
@@ -23,7 +23,7 @@ def local_votes(counts: csr_array, background: Background, *, lone: float) -> cs
     return without_small(with_values(counts, votes), _LEAST_VOTE)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _votes(offsets: Any, cells: Any, counts: Any, close: Any, chance: Any, lone: float) -> Any:
     votes = np.zeros(len(counts), np.float32)
     for feature in range(len(offsets) - 1):

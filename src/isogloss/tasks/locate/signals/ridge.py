@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
+from isogloss.compiled import kernel
 from isogloss.stats.sparse import parts
 from isogloss.tasks.locate.cells import Floats
 
@@ -22,7 +22,7 @@ def ridge(rows: csr_array, targets: Floats, penalties: Floats, passes: int = 2) 
     )
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _descend(
     offsets: Any, columns: Any, values: Any, width: int, targets: Any, penalties: Any, order: Any
 ) -> Any:

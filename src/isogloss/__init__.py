@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from isogloss.api.geocode import geocode
     from isogloss.api.locate import locate
     from isogloss.api.sentiment import sentiment
+    from isogloss.api.stream import stream
     from isogloss.api.topics import topics
     from isogloss.api.train import train
 
@@ -31,6 +32,7 @@ __all__ = [
     "geocode",
     "locate",
     "sentiment",
+    "stream",
     "topics",
     "train",
 ]

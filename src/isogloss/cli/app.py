@@ -24,6 +24,7 @@ COMMANDS = (
     "train",
     "evaluate",
     "collect",
+    "stream",
 )
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

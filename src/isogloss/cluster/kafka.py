@@ -57,6 +57,9 @@ class Topic:
     def consumer(self, own: Mapping[str, Any] | None = None) -> Any:
         return self._client("Consumer", {"group.id": "isogloss", **self.settings, **(own or {})})
 
+    def admin(self) -> Any:
+        return self._client("AdminClient", self.settings)
+
     def spark_options(self) -> dict[str, str]:
         """The options of Spark's Kafka reader or writer, but for the topic's name."""
         settings = {**java_settings(self.settings), "bootstrap.servers": self.servers}

@@ -34,6 +34,7 @@ def page_data(results: Results, names: Names, atlas: Atlas) -> tuple[dict[str, A
     fixed = {
         "synthetic": run["synthetic"],
         "hasOwnAreas": bool(run["settings"].get("regions")),
+        "totalsPeriod": run.get("totals_period"),
         "people": run["counts"],
         "unit": names.unit,
         "columns": columns,

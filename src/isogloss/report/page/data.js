@@ -106,7 +106,7 @@ const regionName = (region) => isolated(regions[region].name);
 const topicName = (topic) => (topic ? isolated(topics[topic - 1].name) : "All topics");
 
 function periodName(period) {
-  if (!period) return "All periods";
+  if (!period) return data.totalsPeriod ? `Latest (${data.totalsPeriod})` : "All periods";
   const { date, period: code } = periods[period - 1];
   const written = d3.utcFormat(data.unit === "month" ? "%B %Y" : "%-d %b %Y")(date);
   return data.unit === "week" ? `Week of ${written} (${code.slice(5)})` : written;

@@ -1,0 +1,83 @@
+"""The light engine's consumer: it gathers a batch of messages, and knows the offsets after it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from confluent_kafka import KafkaError, KafkaException, TopicPartition
+
+from isogloss.cluster.kafka import Topic
+from isogloss.cluster.stream.messages import BATCH_MESSAGES, CHUNK_BYTES, Messages
+from isogloss.cluster.stream.position import Offsets, has_read
+from isogloss.cluster.stream.source import NO_BROKER, READING, OffsetsGone
+from isogloss.errors import warn
+
+_ASKED = 500  # messages in one call
+_POLL_SECONDS = 0.05
+_FETCHING = {"enable.partition.eof": True, "fetch.queue.backoff.ms": 10, "fetch.wait.max.ms": 100}
+_REFUSALS = (KafkaError.TOPIC_AUTHORIZATION_FAILED, KafkaError._AUTHENTICATION)
+_MOVED = (KafkaError._AUTO_OFFSET_RESET, KafkaError.OFFSET_OUT_OF_RANGE)
+
+
+class Reader:
+    def __init__(self, topic: Topic, group: str, offsets: Offsets) -> None:
+        self._topic, self.offsets = topic, dict(offsets)
+        self._consumer = topic.consumer(
+            READING | _FETCHING | {"group.id": group, "error_cb": self._fault}
+        )
+        self._consumer.assign(self._listed(offsets))
+
+    def batch(self, seconds: float, last: Offsets | None) -> Iterator[Messages]:
+        """Yield chunks of messages for so long, or while behind, until the batch is full or the
+        `last` offsets are read."""
+        deadline, room = time.monotonic() + seconds, BATCH_MESSAGES
+        chunk: list[tuple[int, int, Any]] = []
+        size, is_behind = 0, True
+        while room and (is_behind or time.monotonic() < deadline):
+            asked = min(_ASKED, room)
+            found = self._consumer.consume(asked, _POLL_SECONDS)
+            is_behind = len(found) == asked
+            for message in found:
+                if error := message.error():
+                    self._event(error, message)
+                    continue
+                partition, offset = message.partition(), message.offset()
+                chunk.append((partition, offset, message.value()))
+                self.offsets[partition] = offset + 1
+                size += len(message)
+                room -= 1
+            if size >= CHUNK_BYTES:
+                yield Messages(*zip(*chunk, strict=True))
+                chunk, size = [], 0
+            if last is not None and has_read(self.offsets, last):
+                break
+        if chunk:
+            yield Messages(*zip(*chunk, strict=True))
+
+    def show_progress(self) -> None:
+        """Only so that Kafka's own tools can show the lag. A restart never reads these."""
+        with suppress(KafkaException):
+            self._consumer.commit(offsets=self._listed(self.offsets), asynchronous=True)
+
+    def close(self) -> None:
+        self._consumer.close()
+
+    def _listed(self, offsets: Offsets) -> list[Any]:
+        return [TopicPartition(self._topic.name, *each) for each in offsets.items()]
+
+    def _event(self, error: Any, message: Any) -> None:
+        if error.code() == KafkaError._PARTITION_EOF:
+            # Transactions' markers take up offsets, and come as no message.
+            partition = message.partition()
+            self.offsets[partition] = max(self.offsets[partition], message.offset())
+        elif error.code() in _MOVED:
+            raise OffsetsGone
+        elif not error.retriable():
+            raise self._topic.fault(error.str(), "Mend that, and run the same command again.")
+
+    def _fault(self, error: Any) -> None:
+        if error.fatal() or error.code() in _REFUSALS:
+            raise self._topic.fault(error.str(), "Mend that, and run the same command again.")
+        if error.code() == KafkaError._ALL_BROKERS_DOWN:
+            warn(NO_BROKER.format(self._topic))

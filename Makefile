@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 JARS := .jars/kafka/copied .jars/hdfs/copied .jars/connector/copied
 
-.PHONY: demo test test-cluster test-faults cluster jars lint constraints
+.PHONY: demo test test-cluster test-faults cluster jars lint docs check-installs constraints
 
 demo: .venv/core
 	$(BIN)/isogloss demo -o out/demo
@@ -29,6 +29,12 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/dev
+	$(BIN)/python scripts/write_reference.py
+
+check-installs: $(BIN)/uv
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python scripts/check_installs.py
 
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header \

@@ -78,6 +78,7 @@ class _Options:
     signals: options.Signals
     regions: options.Regions
     topics: options.TopicCount
+    spark: options.Spark
     seed: options.Seed = 0
 
 

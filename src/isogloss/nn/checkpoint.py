@@ -43,7 +43,7 @@ class Run:
         frozen = self._frozen()
         return {n: w for n, w in self.network.state_dict().items() if n not in frozen}
 
-    def save(self, path: Path) -> None:
+    def state(self) -> dict[str, Tensor]:
         counters = [self.epoch, self.batch, self.best_epoch, self.best_loss]
         groups = {
             "run": {
@@ -54,27 +54,32 @@ class Run:
             "best": self.best_weights,
             **self.optimiser.state_dict()["state"],  # by the number of each parameter
         }
-        tensors = {
+        return {
             f"{group}/{name}": tensor.contiguous().clone()  # tied weights may not share memory
             for group, named in groups.items()
             for name, tensor in named.items()
         }
+
+    def load(self, state: dict[str, Tensor]) -> None:
+        groups: dict[str, dict[str, Tensor]] = {"best": {}}
+        for key, tensor in state.items():
+            group, _, name = key.partition("/")
+            groups.setdefault(group, {})[name] = tensor
+        epoch, batch, best_epoch, self.best_loss = groups["run"]["counters"].tolist()
+        self.batch, self.random = int(batch), groups["run"]["random"]
+        self.take(groups["latest"])
+        self.epoch, self.best_epoch, self.best_weights = int(epoch), int(best_epoch), groups["best"]
+        moments = {int(group): named for group, named in groups.items() if group.isdigit()}
+        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})
+
+    def save(self, path: Path) -> None:
         with staged_file(path) as staged:
-            save_file(tensors, staged)
+            save_file(self.state(), staged)
 
     def restore(self, path: Path) -> None:
-        groups: dict[str, dict[str, Tensor]] = {"best": {}}
         try:
-            for key, tensor in load_file(path).items():
-                group, _, name = key.partition("/")
-                groups.setdefault(group, {})[name] = tensor
-            epoch, batch, best_epoch, self.best_loss = groups["run"]["counters"].tolist()
-            self.batch, self.random = int(batch), groups["run"]["random"]
-            self.take(groups["latest"])
+            self.load(load_file(path))
         except (KeyError, ValueError, RuntimeError, SafetensorError) as error:
             raise IsoglossError(
                 f"{path}: not a checkpoint of this network. Remove it to train from the start."
             ) from error
-        self.epoch, self.best_epoch, self.best_weights = int(epoch), int(best_epoch), groups["best"]
-        moments = {int(group): named for group, named in groups.items() if group.isdigit()}
-        self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})

@@ -42,7 +42,7 @@ class Learned:
 
 
 @dataclass(frozen=True)
-class _Spelled:
+class Spelled:
     corpus: Sequences
     spellings: NDArray[Any]
 
@@ -68,7 +68,7 @@ def learn_vectors(
 
     gensim's learning rate of 0.025 and five negative samples are kept.
     """
-    texts = _Spelled(corpus, np.array(spellings, object))
+    texts = Spelled(corpus, np.array(spellings, object))
     shared = {
         "sg": int(skip_gram),
         "vector_size": dimensions,

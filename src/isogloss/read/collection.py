@@ -13,6 +13,7 @@ from isogloss.read.ledger import Ledger
 from isogloss.read.options import ReadOptions, check_options
 from isogloss.read.records import Source
 from isogloss.read.second_pass import second_pass
+from isogloss.read.self_reading import SelfReading
 from isogloss.scratch import temporary_folder
 
 
@@ -49,9 +50,12 @@ def read_posts(
     columns to keep as text. With `every_row`, copies stay and an unreadable row is kept blank.
     Without `language`, none is identified; without `dates`, an unsettled date order is no error.
     """
-    settings = check_options(
-        options, needs=needs, extra=extra, every_row=every_row, language=language, dates=dates
-    )
+    asked = {"needs": needs, "extra": extra, "every_row": every_row}
+    asked |= {"language": language, "dates": dates}
+    if isinstance(source, SelfReading):
+        yield source.read(allow_empty=allow_empty, **asked, **options)
+        return
+    settings = check_options(options, **asked)
     with temporary_folder() as folder:
         first = FirstPass(source, settings, folder)
         first.run()

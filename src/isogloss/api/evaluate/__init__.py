@@ -5,8 +5,12 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Unpack
 
-from isogloss.api.by_task import run_task
-from isogloss.compare.evaluation import Evaluation, staged_results
+from isogloss.api.by_task import refuse, run_task
+from isogloss.api.engine import spark_of
+from isogloss.api.fitting import Local, made_local
+from isogloss.cluster.session import Spark
+from isogloss.compare.evaluation import FILES, Evaluation, staged_results
+from isogloss.errors import check_choice
 from isogloss.methods import Settings
 from isogloss.output import StrPath
 from isogloss.read import ReadOptions, Source
@@ -44,6 +48,7 @@ def evaluate(
     signals: str | Sequence[str] | None = None,
     regions: StrPath | None = None,
     topics: int | None = None,
+    spark: "Spark | None" = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> Evaluation:
@@ -51,6 +56,7 @@ def evaluate(
     figure with its table, in that folder.
 
     `task` is locate, sentiment, dialect or topics; an option of another task is refused.
+    With `spark`, the executors read the input and train any network, and paths may be addresses.
     """
     own = {
         "method": method,
@@ -73,9 +79,16 @@ def evaluate(
         "topics": topics,
     }
     check_seed(seed)
-    inputs, sheet = input_files(input, labels), sample is not None
-    with staged_results(output, inputs, sheet=sheet) if output else nullcontext() as folder:
-        evaluation: Evaluation = run_task(task, TASKS, input, own, seed=seed, **options)
-        if folder:
-            evaluation.write(folder)
+    check_choice("TASK", task, TASKS)
+    if sample is not None and spark_of(spark, input) is not None:
+        refuse({"sample"}, "with --spark")
+    with made_local(spark, Local(input, output, own), task, seed, FILES) as local:
+        inputs, sheet = input_files(local.input, local.own["labels"]), sample is not None
+        staging = staged_results(local.output, inputs, sheet=sheet) if output else nullcontext()
+        with staging as folder:
+            evaluation: Evaluation = run_task(
+                task, TASKS, local.input, local.own, seed=seed, **options
+            )
+            if folder:
+                evaluation.write(folder)
     return replace(evaluation, _inputs=inputs)

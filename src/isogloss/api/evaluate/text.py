@@ -17,6 +17,7 @@ from isogloss.errors import IsoglossError
 from isogloss.methods import Settings, method_names
 from isogloss.output import StrPath
 from isogloss.read import ReadOptions, Source, read_posts, read_table
+from isogloss.read.self_reading import SelfReading
 
 MAX_SAMPLE = 10_000  # of each answer; a hundred answers then still fit in a spreadsheet
 
@@ -62,6 +63,7 @@ def evaluate_classifiers(
     with readable_twice(input) as source:
         if is_sheet(first_rows(source, encoding)):
             refuse(comparing | _given(options, model=model) - {"encoding"}, "to a review sheet")
+            refuse({"spark"} if isinstance(source, SelfReading) else set(), "to a review sheet")
             return score_sheet(read_table(source, encoding=encoding), reader, seed)
         examples = read_examples(source, label_column, reader, splitting, preset, options)
     return compare_classifiers(entrants, examples, splitting)

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from isogloss.api.by_task import run_task
+from isogloss.api.fitting import Local, made_local
+from isogloss.cluster.session import Spark
+from isogloss.errors import check_choice
 from isogloss.methods import Settings
+from isogloss.model_folder import ARRAYS, CARD, SETTINGS
 from isogloss.output import StrPath
 from isogloss.read import ReadOptions, Source
 
@@ -33,11 +37,14 @@ def train(
     signals: str | Sequence[str] | None = None,
     regions: StrPath | None = None,
     topics: int | None = None,
+    spark: "Spark | None" = None,
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> dict[str, Any]:
     """Save a model that identifies nobody in `output`, and return what it learned from and how
     well. `task` is locate, sentiment, dialect or topics; an option of another task is refused.
+
+    With `spark`, the executors read the input and train any network, and paths may be addresses.
     """
     own = {
         "method": method,
@@ -53,4 +60,8 @@ def train(
         "regions": regions,
         "topics": topics,
     }
-    return dict(run_task(task, TASKS, input, own, output=output, seed=seed, **options))
+    check_choice("TASK", task, TASKS)
+    files = (SETTINGS, ARRAYS, CARD)
+    with made_local(spark, Local(input, output, own), task, seed, files) as local:
+        shared = {"output": local.output, "seed": seed, **options}
+        return dict(run_task(task, TASKS, local.input, local.own, **shared))

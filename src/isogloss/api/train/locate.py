@@ -13,6 +13,7 @@ from isogloss.output import StrPath, staged_folder
 from isogloss.places.atlas import load_atlas
 from isogloss.posts import Posts
 from isogloss.read import ReadOptions, Source, read_posts
+from isogloss.read.self_reading import SelfReading
 from isogloss.tasks.locate import Locating
 from isogloss.tasks.locate.evidence import UNITS, collect_evidence
 from isogloss.tasks.locate.labels import ColumnLabels
@@ -53,6 +54,8 @@ def train_locator(
         seed=seed,
     )
     extra = [name for name in (label_column, split_column) if name]
+    if isinstance(input, SelfReading):
+        return _on_spark(input, locating, output, unit, label_column, split_column, options)
     with (
         staged_folder(output) as folder,
         read_posts(input, extra=extra, dates=False, **options) as collection,
@@ -74,3 +77,25 @@ def train_locator(
         )
         located = locating.fit(evidence)
         return save_locator(located, located.summary(), folder)
+
+
+def _on_spark(
+    input: Any,
+    locating: Locating,
+    output: StrPath,
+    unit: str,
+    label_column: str | None,
+    split_column: str | None,
+    options: ReadOptions,
+) -> dict[str, Any]:
+    """The locator counts over every author, so it takes the whole input rather than a sample."""
+    from isogloss.cluster.batch import answering
+    from isogloss.cluster.batch.locating import check_method
+
+    check_method(locating.method)
+    extra = [name for name in (label_column, split_column) if name]
+    with staged_folder(output) as folder:
+        collection = input.engine.read(input.source, extra=extra, dates=False, **options)
+        return answering.train_locator(
+            collection, locating, folder, unit, label_column, split_column
+        )

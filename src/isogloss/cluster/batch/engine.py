@@ -13,6 +13,7 @@ from isogloss.cluster.batch.reading import SpreadCollection, read_on_spark, stor
 from isogloss.cluster.batch.rows import Rows, rows_output
 from isogloss.cluster.session import spark_faults
 from isogloss.cluster.store import Store
+from isogloss.cluster.training import training_on
 from isogloss.errors import IsoglossError
 from isogloss.output import StrPath, staged_file
 from isogloss.posts import POST_SCHEMA, Posts
@@ -29,7 +30,7 @@ T = TypeVar("T")
 
 @contextmanager
 def spark_engine(session: SparkSession) -> Iterator["SparkEngine"]:
-    with spark_faults(), ExitStack() as stack:
+    with spark_faults(), training_on(session), ExitStack() as stack:
         yield SparkEngine(session, stack)
 
 

@@ -16,19 +16,20 @@ from sklearn.tree import DecisionTreeClassifier
 from isogloss.compare.locate.metrics import commonest_region
 from isogloss.compare.locate.trial import Trial
 from isogloss.errors import IsoglossError, check_choice
+from isogloss.nn.executors import EXECUTORS
 from isogloss.progress import track
 from isogloss.stats.bootstrap import bootstrap
 from isogloss.stats.sparse import row_shares
 from isogloss.tasks.locate.accuracy import MIN_CHECKED, NEAR_KM
 from isogloss.tasks.locate.deepgeoloc.embedding_training import learn_embedding
-from isogloss.tasks.locate.deepgeoloc.recipe import CONTEXTS, Recipe
+from isogloss.tasks.locate.deepgeoloc.recipe import CONTEXTS, MLLIB, Recipe
 from isogloss.tasks.locate.paper.base import WORDS
 from isogloss.tasks.locate.wording import Wording
 
 MODELS = {
     f"{embedding}-{context}": {"embedding": embedding, "context": context}
     for embedding, context in product(("word2vec", "fasttext"), CONTEXTS)
-} | {"char2vec": {"embedding": "char2vec"}}
+} | {name: {"embedding": name} for name in ("char2vec", MLLIB)}
 CLASSIFIERS: dict[str, Callable[[int], Any]] = {
     "naive Bayes": lambda _: GaussianNB(),
     "decision tree": lambda seed: DecisionTreeClassifier(min_samples_leaf=20, random_state=seed),
@@ -44,7 +45,7 @@ _USUAL = {"windows": (3, 5, 7), "dimensions": (50, 200, 300, 500)}
 class EmbeddingSweep:
     def __init__(self, steps: dict[str, Sequence[Any]], preset: str | None) -> None:
         """`steps` may list `embeddings`, `windows` and `dimensions`."""
-        models = steps.get("embeddings") or list(MODELS)
+        models = steps.get("embeddings") or [m for m in MODELS if m != MLLIB or EXECUTORS.get()]
         windows, sizes = (steps.get(name) or usual for name, usual in _USUAL.items())
         self.recipes: list[tuple[str, Recipe]] = []
         for model, window, size in product(models, windows, sizes):
@@ -71,15 +72,16 @@ class EmbeddingSweep:
             for homes in taught.partition_by("region")
         )
         taught = taught.sample(min(MAX_LESSONS, taught.height), shuffle=True, seed=trial.seed)
+        regions, classes = np.unique(taught["region"].to_numpy(), return_inverse=True)
+        classify = executors.classify if (executors := EXECUTORS.get()) else _classify
         for model, recipe in track(self.recipes, "Varying the embedding", len(self.recipes)):
             embedding = learn_embedding(wording, recipe, recipe.min_authors, trial.seed)
             vectors = embedding.vectors(wording.lexicon)
             lessons, tests = (means[r] @ vectors for r in (taught["row"].to_numpy(), trial.rows))
             scale = StandardScaler().fit(lessons).transform
-            for name, make in CLASSIFIERS.items():
-                fitted = make(trial.seed % 2**32).fit(scale(lessons), taught["region"].to_numpy())
+            for name, found in classify(scale(lessons), classes, scale(tests), trial.seed).items():
                 answers = pl.DataFrame(
-                    {"row": trial.truth["row"], "region": fitted.predict(scale(tests)).tolist()}
+                    {"row": trial.truth["row"], "region": regions[found].tolist()}
                 )
                 marked = trial.mark(answers.join(places, on="region", maintain_order="left"))
                 yield _scores(marked, trial.seed).select(
@@ -89,6 +91,15 @@ class EmbeddingSweep:
                     pl.lit(name).alias("classifier"),
                     pl.all(),
                 )
+
+
+def _classify(
+    lessons: NDArray[Any], classes: NDArray[Any], tests: NDArray[Any], seed: int
+) -> dict[str, NDArray[Any]]:
+    return {
+        name: make(seed % 2**32).fit(lessons, classes).predict(tests)
+        for name, make in CLASSIFIERS.items()
+    }
 
 
 def _scores(marked: pl.DataFrame, seed: int) -> pl.DataFrame:

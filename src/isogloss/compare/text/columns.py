@@ -18,6 +18,7 @@ from isogloss.read.files.paths import STANDARD_INPUT
 from isogloss.read.layouts.header import Wanted
 from isogloss.read.missing_column import no_such_column
 from isogloss.read.records import Records
+from isogloss.read.self_reading import SelfReading
 from isogloss.scratch import temporary_folder
 
 LABEL = "label"
@@ -47,6 +48,8 @@ def readable_twice(source: Source) -> Iterator[Source]:
 
 def first_rows(source: Source, encoding: str | None) -> pl.DataFrame:
     """Return the first batch of records as text, under lower-case headers."""
+    if isinstance(source, SelfReading) and (source := source.beginning()) is None:
+        return pl.DataFrame()
     records = Records(source, Wanted(_USUAL_KEYS, check=lambda _: None, everything=True), encoding)
     with closing(iter(records)) as batches:  # type: ignore[type-var]
         return next(batches, pl.DataFrame()).drop(FILE, LINE, FAULT, FROM_JSON, strict=False)

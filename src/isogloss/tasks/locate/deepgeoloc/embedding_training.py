@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 
 from isogloss.errors import IsoglossError
 from isogloss.nn.device import seeded
-from isogloss.nn.skip_gram import Learned, Subwords, learn_vectors
+from isogloss.nn.executors import EXECUTORS
+from isogloss.nn.skip_gram import Learned, Spelled, Subwords, learn_vectors
 from isogloss.nn.spelling import Char2vec, Mimick, letters
 from isogloss.nn.vocabulary import Sequences
 from isogloss.nn.word_vectors import SPREAD, read_word2vec
@@ -19,7 +20,7 @@ from isogloss.progress import stage
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.deepgeoloc.embedding import Embedding
 from isogloss.tasks.locate.deepgeoloc.keeping import Arrays, kept, kept_file, kept_weights
-from isogloss.tasks.locate.deepgeoloc.recipe import EMBEDDINGS, Recipe
+from isogloss.tasks.locate.deepgeoloc.recipe import EMBEDDINGS, MLLIB, Recipe
 from isogloss.tasks.locate.wording import Wording, holders
 from isogloss.text.tokens import tokenize
 
@@ -44,7 +45,7 @@ def learn_embedding(wording: Wording, recipe: Recipe, least: int, seed: int) -> 
     elif recipe.embedding == "char2vec":
         embedding = _char2vec(known, _alphabet(wording, least), recipe, seed)
     else:
-        embedding = _gensim(wording, known, recipe, least, seed)
+        embedding = _from_contexts(wording, known, recipe, least, seed)
     if not recipe.mimick or not embedding.table.any():  # a lone word is centred to zero
         return embedding
     vectors, alphabet = embedding.vectors(known.lexicon), _alphabet(wording, least)
@@ -73,26 +74,35 @@ def subwords_for(lexicon: pl.DataFrame, recipe: Recipe) -> Subwords | None:
 
 def skip_gram(known: Wording, subwords: Subwords | None, recipe: Recipe, seed: int) -> Learned:
     corpus, spellings = Sequences(known.words, known.offsets), known.lexicon["spelling"].to_list()
+    how = _how(known, recipe) | {"seed": seed}
     with stage("Learning word vectors"):
-        return learn_vectors(corpus, spellings, subwords, **_how(known, recipe), seed=seed)
+        if recipe.embedding == MLLIB and (executors := EXECUTORS.get()):
+            words = executors.word2vec(
+                Spelled(corpus, np.array(spellings, object)), spellings, **how
+            )
+            return Learned(words, words[:0], words[:0])
+        is_skip_gram = recipe.context == "skip-gram"
+        return learn_vectors(corpus, spellings, subwords, skip_gram=is_skip_gram, **how)
 
 
 def vectors_file(known: Wording, recipe: Recipe, *more: Any) -> Path | None:
     corpus = (known.words, known.offsets, known.lexicon["spelling"].to_list())
-    return kept_file(recipe.checkpoint, "vectors", *corpus, _how(known, recipe), *more)
+    how = (recipe.embedding, recipe.context, _how(known, recipe))
+    return kept_file(recipe.checkpoint, "vectors", *corpus, *how, *more)
 
 
 def _how(known: Wording, recipe: Recipe) -> dict[str, Any]:
     enough = int(np.clip(round(_ENOUGH_WORDS / len(known.words)), 1, _MOST_EPOCHS))
     return {
-        "skip_gram": recipe.context == "skip-gram",
         "dimensions": recipe.dimensions,
         "window": recipe.window,
         "epochs": recipe.embedding_epochs or enough,
     }
 
 
-def _gensim(wording: Wording, known: Wording, recipe: Recipe, least: int, seed: int) -> Embedding:
+def _from_contexts(
+    wording: Wording, known: Wording, recipe: Recipe, least: int, seed: int
+) -> Embedding:
     subwords, hashes = subwords_for(wording.lexicon, recipe), known.lexicon["hash"].to_numpy()
     grams, trained = _NO_GRAMS, np.ones(len(hashes), np.bool_)
     if subwords:

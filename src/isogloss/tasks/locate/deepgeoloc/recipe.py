@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from isogloss.errors import IsoglossError, check_choice
+from isogloss.nn.executors import EXECUTORS
 
-EMBEDDINGS = ("fasttext", "word2vec", "char2vec")
+MLLIB = "mllib"  # Spark's own Word2vec
+EMBEDDINGS = ("fasttext", "word2vec", "char2vec", MLLIB)
 CONTEXTS = ("skip-gram", "cbow")
 OFF = "off"
 
@@ -108,6 +110,10 @@ class Recipe:
         if self.embedding not in EMBEDDINGS and not Path(self.embedding).expanduser().is_file():
             advice = f"Give {', '.join(EMBEDDINGS)} or a file in word2vec's format."
             raise self._refusal("embedding", f"no such file. {advice}")
+        if self.embedding == MLLIB and not EXECUTORS.get():
+            raise self._refusal(
+                "embedding", "trains on Spark. Add --spark MASTER, or use word2vec."
+            )
         if self.has_senses and not Path(self.senses).expanduser().exists():
             advice = "Give the folder of the Google word sense corpora, or off."
             raise self._refusal("senses", f"not found. {advice}")
@@ -125,7 +131,10 @@ class Recipe:
                 "embedding=fasttext",
             ),
             ("character_width",): (self.embedding == "char2vec", "embedding=char2vec"),
-            ("context",): (learns and self.embedding != "char2vec", "fasttext or word2vec"),
+            ("context",): (
+                learns and self.embedding not in ("char2vec", MLLIB),
+                "fasttext or word2vec",
+            ),
             ("dimensions",): (self.embedding in EMBEDDINGS, "an embedding that is trained here"),
             ("window", "embedding_epochs"): (learns, "an embedding that is trained here"),
             ("sense_dimensions", "sense_epochs"): (self.has_senses, "senses=FOLDER"),

@@ -161,6 +161,7 @@ class NeuralLocator(PaperLocator):
             seed=self.seed,
             checkpoint=self._checkpoint_file(network),
             description=f"Training {self.name}",
+            divisible=self.name == "mlp",  # a CCA, or a whole graph, is no mean over examples
         )
 
     def _train_in_batches(self, examples: Rows, held_out: Rows) -> None:

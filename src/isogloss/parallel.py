@@ -1,9 +1,10 @@
-"""Run a function over batches on every core."""
+"""Run a function over batches, or several jobs, on every core."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextvars import copy_context
+from typing import Any, TypeVar
 
 import polars as pl
 from threadpoolctl import threadpool_limits
@@ -30,3 +31,10 @@ def map_batches(function: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def together(*jobs: Callable[[], Any]) -> list[Any]:
+    """Return the results of jobs that do not depend on each other. List the longest first."""
+    with ThreadPoolExecutor(min(pl.thread_pool_size(), MAX_WORKERS)) as pool:
+        started = [pool.submit(copy_context().run, job) for job in jobs]
+        return [job.result() for job in started]

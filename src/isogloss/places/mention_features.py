@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from isogloss.places.atlas import load_atlas
 from isogloss.places.gazetteer import KINDS
 from isogloss.places.lexicon import FREQUENCIES, with_frequencies
-from isogloss.places.spelling import plain_name
+from isogloss.places.spelling import plain_names
 from isogloss.text.tokens import CAPITALS, HASHTAG, LOWER, PUNCTUATION, TITLE, WORD, Tokens
 
 
@@ -22,11 +22,15 @@ def describe_mentions(
     after = first + spans["length"].to_numpy()
     columns = list(_name(tokens, spans))
     # Corona is a town, but #coronavirus is not about it.
-    tag = pl.when(pl.Series(tokens.kinds[first] == HASHTAG)).then(tokens.spellings(first))
-    cues = spans.select(name="key", hashtag=tag.str.to_lowercase())
+    tagged = np.flatnonzero(tokens.kinds[first] == HASHTAG)
+    tags = pl.Series(dtype=pl.String).extend_constant(None, spans.height)
+    tags = tags.scatter(tagged, tokens.spellings(first[tagged]).str.to_lowercase())
+    cues = spans.select(name="key").with_columns(hashtag=tags)
+    starts_name, follows_name = np.zeros((2, len(tokens.kinds) + 1), np.bool_)
+    starts_name[first] = follows_name[after] = True
     for slot, beside, exists, is_name in (
-        ("previous", first - 1, first > tokens.offsets[rows], np.isin(first, after)),
-        ("following", after, after < tokens.offsets[rows + 1], np.isin(after, first)),
+        ("previous", first - 1, first > tokens.offsets[rows], follows_name[first]),
+        ("following", after, after < tokens.offsets[rows + 1], starts_name[after]),
     ):
         beside = np.where(exists, beside, first)
         kind = np.where(exists, tokens.kinds[beside].astype(np.int8), -1)
@@ -41,12 +45,12 @@ def describe_mentions(
 
 
 def _words(tokens: Tokens, at: NDArray[Any], is_word: NDArray[np.bool_]) -> pl.DataFrame:
-    _, first, index = np.unique(tokens.hashes[at], return_index=True, return_inverse=True)
-    plain = tokens.spellings(at[first]).to_frame("word").select(plain_name(pl.col("word")))
-    words = with_frequencies(plain, "word")[index]
-    return words.select(
-        pl.when(pl.lit(is_word)).then(pl.col(name)).alias(name) for name in words.columns
-    ).fill_null(0)
+    _, first, index = np.unique(tokens.hashes[at[is_word]], return_index=True, return_inverse=True)
+    plain = plain_names(tokens.spellings(at[is_word][first])).to_frame("word")
+    row = np.full(len(at), len(first))
+    row[is_word] = index
+    words = with_frequencies(plain, "word").select("word", "english_lower", "english_title")
+    return pl.concat([words, words.clear(1).fill_null(0)], rechunk=True)[row]
 
 
 def _name(tokens: Tokens, spans: pl.DataFrame) -> Iterator[NDArray[Any]]:
@@ -67,6 +71,6 @@ def _name(tokens: Tokens, spans: pl.DataFrame) -> Iterator[NDArray[Any]]:
     yield from (is_hashtag, is_hashtag & (tokens.ends[first] - tokens.starts[first] > letters))
     # A capital says little in a post that is full of them.
     words = tokens.kinds == WORD
-    counts = np.bincount(tokens.rows, words, len(tokens))[rows] + 1
-    for marked in (tokens.cases != LOWER, tokens.cases == CAPITALS):
-        yield np.bincount(tokens.rows, words & marked, len(tokens))[rows] / counts
+    capitalised = (words & marked for marked in (tokens.cases != LOWER, tokens.cases == CAPITALS))
+    counts, *others = (tokens.counts(marked)[rows] for marked in (words, *capitalised))
+    yield from (some / (counts + 1) for some in others)

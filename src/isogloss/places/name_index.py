@@ -23,6 +23,7 @@ _building = Lock()
 @dataclass(frozen=True)
 class NameIndex:
     names: pl.DataFrame  # key, words, case (the least that the text must show), famous, wider
+    facts: tuple[NDArray[np.int8], ...]  # words, case and famous, for the scan
     table: tuple[NDArray[Any], ...]  # see name_table
     common_words: tuple[NDArray[Any], ...]
 
@@ -31,10 +32,7 @@ class NameIndex:
         found = scan_names(
             (tokens.offsets, tokens.hashes, tokens.kinds, tokens.cases, tokens.starts, tokens.ends),
             (tokens.characters, tokens.text_starts, chars.character_table()[1]),
-            tuple(
-                self.names[column].cast(pl.Int8).to_numpy()
-                for column in ("words", "case", "famous")
-            ),
+            self.facts,
             self.table,
             self.common_words,
         )
@@ -57,7 +55,7 @@ def _build() -> NameIndex:
     ordinary = pl.col("english_lower") >= pl.col("english_title").clip(0.6)
     common = lexicon().filter(ordinary, pl.col("word").str.len_chars() >= 3)["word"]
     several_words = (pl.col("words") > 1) | (pl.col("key") >= _UNSPACED_SCRIPTS)
-    ease = names.select(several_words * (CAPITALS + 1 - pl.col("case"))).to_series().to_numpy()
-    return NameIndex(
-        names, hash_table(names["key"], ease), hash_table(common, np.zeros(len(common)))
-    )
+    runs_on, ones = names.select(several_words).to_series().to_numpy(), np.ones(len(common))
+    table = hash_table(names["key"], CAPITALS + 1 - names["case"].to_numpy(), runs_on)
+    facts = tuple(names[column].cast(pl.Int8).to_numpy() for column in ("words", "case", "famous"))
+    return NameIndex(names, facts, table, hash_table(common, ones, 0 * ones))

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isogloss.compiled import kernel
-from isogloss.places.name_table import EMPTY, extend, find, find_text, prefix_mark
+from isogloss.compiled import inlined, uncounted
+from isogloss.places.name_table import EMPTY, ease_of, extend, find, find_text
 from isogloss.text import characters as chars
 from isogloss.text.tokens import CAPITALS, HASHTAG, TITLE, WORD
 
@@ -14,7 +14,7 @@ _JOINERS = (ord("-"), ord("."))
 _REMEMBERED = 1 << 16
 
 
-@kernel
+@inlined
 def _are_words(common: Any, characters: Any, start: int, end: int) -> bool:
     """Whether the characters spell one or two common words, or a number."""
     if ord("0") <= characters[start] <= ord("9") or find_text(common, characters, start, end) >= 0:
@@ -28,7 +28,7 @@ def _are_words(common: Any, characters: Any, start: int, end: int) -> bool:
     return False
 
 
-@kernel
+@inlined
 def _in_hashtag(
     characters: Any, start: int, end: int, famous: Any, table: Any, common: Any
 ) -> tuple[int, int, int]:
@@ -46,7 +46,7 @@ def _in_hashtag(
     return -1, start, end
 
 
-@kernel
+@inlined
 def _longest(
     text: Any, start: int, stop: int, case: int, facts: Any, table: Any
 ) -> tuple[int, int]:
@@ -71,27 +71,36 @@ def _longest(
             words += words == 0 or (
                 at > start and kind_of[characters[at - 1]] in (chars.LETTER, chars.UPPER)
             )
-            name = find(table, value)
-            if name >= 0 and words <= name_words[name]:
-                dotted = at - start >= 2 and characters[at - 1] == ord(".")
-                if case >= least_case[name] or (dotted and case == TITLE):
-                    best, best_end = name, at + 1
+            as_name, as_prefix = ease_of(table, value)
+            dotted = at - start >= 2 and characters[at - 1] == ord(".")
+            shown = CAPITALS if dotted and case == TITLE else case
+            name = find(table, value) if as_name + shown > CAPITALS else -1
+            if name >= 0 and words <= name_words[name] and shown >= least_case[name]:
+                best, best_end = name, at + 1
             # Go on only to more initials, or if a longer name written in this case starts so.
             initials = at - start < 4 and at + 1 < stop and characters[at + 1] == ord(".")
-            if prefix_mark(table, value) + case <= CAPITALS and not initials:
+            if as_prefix + case <= CAPITALS and not initials:
                 return best, best_end if best >= 0 else at
     return best, best_end if best >= 0 else stop
 
 
-@kernel
 def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> NDArray[np.int64]:
     """Return a row per name: its number, first token, tokens, and characters within the post."""
+    # Taking a hashtag apart is slow and hashtags repeat, so recent ones are remembered, as are
+    # recent words that start no name.
+    memory = (*np.zeros((2, _REMEMBERED), np.uint64), np.empty((_REMEMBERED, 3), np.int64))
+    found = np.empty((len(tokens[1]), 5), np.int64)
+    return found[: _scan(tokens, text, facts, table, common, memory, found)]
+
+
+@uncounted
+def _scan(
+    tokens: Any, text: Any, facts: Any, table: Any, common: Any, memory: Any, found: Any
+) -> int:
     offsets, hashes, kinds, cases, starts, ends = tokens
-    # Taking a hashtag apart is slow and hashtags repeat, so recent ones are remembered.
-    recent, remembered = np.zeros(_REMEMBERED, np.uint64), np.empty((_REMEMBERED, 3), np.int64)
-    no_name = np.zeros(_REMEMBERED, np.uint64)  # recent words that start no name
+    recent, no_name, remembered = memory
     characters, text_starts, _ = text
-    found, count = np.empty((len(kinds), 5), np.int64), 0
+    count = 0
     for row in range(len(offsets) - 1):
         token = offsets[row]
         while token < offsets[row + 1]:
@@ -125,4 +134,4 @@ def scan_names(tokens: Any, text: Any, facts: Any, table: Any, common: Any) -> N
                 out[3], out[4] = start - first, end - first
                 count += 1
             token = after
-    return found[:count]
+    return count

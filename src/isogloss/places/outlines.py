@@ -58,8 +58,8 @@ class Outlines:
 
     def of(self, column: str, codes: Sequence[str]) -> list[Any]:
         """Return one shape per country or region code. It is empty for a code that is not known."""
-        held = self.areas[column].to_numpy()
-        groups = (self.shapes[held == code] for code in codes)
+        rows = dict(self.areas.with_row_index().group_by(column).agg("index").rows())
+        groups = (self.shapes[rows.get(code, [])] for code in codes)
         return [each[0] if len(each) == 1 else shapely.union_all(each) for each in groups]
 
     def areas_at(self, lat: Floats, lon: Floats, *, reach_km: float) -> pl.DataFrame:

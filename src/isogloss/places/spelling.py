@@ -48,3 +48,10 @@ def plain_name(name: pl.Expr) -> pl.Expr:
     """Return the name's plain words, joined by single spaces."""
     words = unstyle(name).str.extract_all(WORD)
     return words.list.eval(plain_word(pl.element())).list.join(" ")
+
+
+def plain_names(names: pl.Series) -> pl.Series:
+    """As `plain_name`, and quicker where most are one word of English letters."""
+    unusual = names.str.contains("[^A-Za-z]").arg_true()
+    hard = pl.select(plain_name(pl.lit(names.gather(unusual)))).to_series()
+    return pl.select(plain_word(pl.lit(names))).to_series().scatter(unusual, hard)

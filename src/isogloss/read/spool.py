@@ -45,6 +45,9 @@ class Spool:
         if self._held:
             self._files.append(self._stem.with_suffix(f".{len(self._files)}.parquet"))
             pl.concat(self._held).write_parquet(
-                self._files[-1], compression="lz4", statistics=False, row_group_size=BATCH_POSTS
+                self._files[-1],
+                compression="uncompressed",
+                statistics=False,
+                row_group_size=BATCH_POSTS,
             )
             self._held, self._held_bytes = [], 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
@@ -58,10 +59,10 @@ def page_cells(estimates: pl.DataFrame, axes: Axes, room: Room) -> dict[str, Any
     region, period, topic = (pl.col(key) > 0 for key in ("region", "period", "topic"))
 
     def groups(layer: pl.Expr, key: str) -> Iterator[list[tuple[Any, ...]]]:
-        rows = published.filter(layer)
-        for position in range(1, len(getattr(axes, key))):
-            start, stop = rows[key].to_numpy().searchsorted([position, position + 1])
-            yield rows[start:stop].select("region", "period", "topic", *numbers).rows()
+        rows = published.filter(layer).select("region", "period", "topic", *numbers)
+        starts = rows[key].to_numpy().searchsorted(range(1, len(getattr(axes, key)) + 1))
+        for start, stop in pairwise(starts.tolist()):
+            yield rows[start:stop].rows() if stop > start else []
 
     largest = "the {} largest regions only"
     layers = {

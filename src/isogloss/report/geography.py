@@ -1,6 +1,6 @@
 """The shapes for the map, each as detailed as the closest view of it needs."""
 
-from itertools import count
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ LAND_PATH = Path(__file__).parent / "land.parquet"
 _DETAIL = 900  # steps across a view
 _REGION_BYTES = 1_400_000
 _LAND_BYTES = 600_000
+_LEAST_VERTEX_BYTES = len("[1.0,2.0],")
 _ANTARCTIC = -60
 _LAND_STEP = 0.01  # degrees; the coasts are drawn no finer
 
@@ -56,23 +57,37 @@ def _steps(shapes: Any, views: list[dict[str, Any]]) -> NDArray[np.float64]:
 
 
 def _within(size: int, shapes: Any, steps: NDArray[np.float64]) -> list[list[Any]]:
-    attempts = (_drawable(shapes, steps * 1.6**coarser) for coarser in count())
-    return next(drawn for drawn in attempts if size_of(drawn) <= size)
-
-
-def _drawable(shapes: Any, steps: NDArray[np.float64]) -> list[list[Any]]:
-    """Return each shape's visible polygons, simplified, and wound as D3 wants them."""
+    """Return each shape's polygons, as finely as they fit."""
     parts, owners = shapely.get_parts(shapes, return_index=True)
-    simple, pieces = shapely.get_parts(
-        shapely.simplify(parts, steps[owners] / 2, preserve_topology=False), return_index=True
+    while True:
+        polygons, of_part = _drawable(parts, steps[owners])
+        if shapely.count_coordinates(polygons) * _LEAST_VERTEX_BYTES <= size:
+            drawn: list[list[Any]] = [[] for _ in shapes]
+            of_shape = owners[of_part]
+            for owner, rings in zip(of_shape, _rings(polygons, steps[of_shape]), strict=True):
+                drawn[owner].append(rings)
+            if size_of(drawn) <= size:
+                return drawn
+        steps = steps * 1.6
+
+
+def _drawable(parts: Any, steps: NDArray[np.float64]) -> tuple[Any, NDArray[np.int64]]:
+    """Return the visible polygons, simplified and wound as D3 wants them, and each one's part."""
+    simple, of_part = shapely.get_parts(
+        shapely.simplify(parts, steps / 2, preserve_topology=False), return_index=True
     )
-    owners = owners[pieces]
-    visible = shapely.area(simple) > 2 * steps[owners] ** 2
+    visible = shapely.area(simple) > 2 * steps[of_part] ** 2
     # Long sides are cut up, or D3 would bend a border along a parallel into a great circle.
     wound = shapely.orient_polygons(shapely.segmentize(simple[visible], 3), exterior_cw=True)
-    polygons: list[list[Any]] = [[] for _ in shapes]
-    for owner, polygon in zip(owners[visible], wound, strict=True):
-        digits = int(np.ceil(-np.log10(steps[owner]))) + 1
-        rings = shapely.get_rings(polygon)
-        polygons[owner].append([shapely.get_coordinates(r).round(digits).tolist() for r in rings])
-    return polygons
+    return wound, of_part[visible]
+
+
+def _rings(polygons: Any, steps: NDArray[np.float64]) -> list[list[Any]]:
+    """Return each polygon's rings as lists of points, with one digit more than its step needs."""
+    if not len(polygons):
+        return []
+    _, points, (ring_starts, polygon_starts) = shapely.to_ragged_array(polygons)
+    scales = np.repeat(10 ** (np.ceil(-np.log10(steps)) + 1), np.diff(ring_starts[polygon_starts]))
+    rounded = (np.rint(points * scales[:, None]) / scales[:, None]).tolist()
+    rings = [rounded[start:stop] for start, stop in pairwise(ring_starts.tolist())]
+    return [rings[start:stop] for start, stop in pairwise(polygon_starts.tolist())]

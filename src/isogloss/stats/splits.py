@@ -21,7 +21,7 @@ def draws(keys: pl.Series, seed: int) -> NDArray[np.float64]:
     polars' own hash is not used, because it may change between its releases.
     """
     ends = np.cumsum(keys.str.len_bytes().to_numpy(), dtype=np.int64)
-    data = np.frombuffer(keys.str.join().item().encode(), np.uint8)
+    data = np.frombuffer(keys.str.join().cast(pl.Binary).item(), np.uint8)
     hashes: NDArray[np.uint64] = _hash(data, ends, np.uint64(int(seed) % 2**64))
     return (hashes >> np.uint64(11)) / 2.0**53
 

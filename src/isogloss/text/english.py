@@ -45,7 +45,6 @@ def _judge(offsets: Any, kinds: Any, starts: Any, characters: Any, said: Any) ->
             counts[said[token]] += is_word
             latin &= not is_word or characters[starts[token]] < 0x80
         english, either = counts[_ENGLISH], counts[_ENGLISH] + counts[_SHARED]
-        plain[row] = (
-            latin and english > counts[_RIVAL] and 4 * either >= counts.sum() and either > 1
-        )
+        words = either + counts[_SILENT] + counts[_RIVAL]
+        plain[row] = latin and english > counts[_RIVAL] and 4 * either >= words and either > 1
     return plain

@@ -64,6 +64,9 @@ def complete(tokens: Tokens, languages: pl.Series) -> pl.Series:
     unknown = languages.is_null().to_numpy()
     if not unknown.any():
         return languages
+    if 2 * unknown.sum() < len(unknown):
+        # Tokenising a few texts again is quicker than judging them all.
+        return languages.scatter(np.flatnonzero(unknown), identify(tokens.texts.filter(unknown)))
     arabic, english = is_arabic(tokens, languages), plainly_english(tokens)
     rest = np.flatnonzero(unknown & ~arabic & ~english)
     words = tokens.texts.gather(rest).str.normalize().str.replace_all(_NOISE, " ")

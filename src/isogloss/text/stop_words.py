@@ -30,7 +30,7 @@ def leans_foreign(tokens: Tokens, languages: list[str]) -> NDArray[np.bool_]:
     is one of `languages`' own. Meant for texts too short for language identification."""
     is_word = tokens.kinds == WORD
     words, own, rival = (
-        np.bincount(tokens.rows[found], minlength=len(tokens))
+        tokens.counts(found)
         for found in (
             is_word,
             *(

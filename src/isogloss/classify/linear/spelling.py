@@ -50,7 +50,7 @@ def distinct_words(
 @kernel
 def spell(starts: Any, ends: Any, characters: Any, kind_of: Any) -> tuple[Any, Any]:
     """Return offsets and letters: no diacritics or tatweel, and runs of a letter cut to two."""
-    letters = np.empty(np.minimum(2 * (ends - starts), MAX_LETTERS).sum(), np.uint32)
+    letters = np.empty(MAX_LETTERS * len(starts), np.uint32)
     offsets, count = np.zeros(len(starts) + 1, np.int64), 0
     for word in range(len(starts)):
         first = count

@@ -4,8 +4,6 @@ import codecs
 import re
 from collections.abc import Iterator
 
-import chardet
-
 from isogloss.read.files.stream import Stream
 from isogloss.read.limits import UnreadableError
 
@@ -35,6 +33,8 @@ def _detect(block: bytes) -> str:
     is_wide = b"\0" in block
     if not is_wide and len(intact.encode()) - len(intact) >= len(block) - len(intact.encode()):
         return "utf-8"
+    import chardet  # slow to import, and UTF-8 does not need it
+
     # Plain ASCII words are the same in every code page, and would outvote the few that tell.
     telling = block if is_wide else b" ".join(w for w in _WORD.findall(block) if not w.isascii())
     found = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=len(block))["encoding"]

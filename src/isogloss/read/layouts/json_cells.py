@@ -8,9 +8,9 @@ import polars as pl
 
 from isogloss.read.cells import CUT_OFF, FAULT, LINE, PARENT
 from isogloss.read.layouts import json_value
-from isogloss.read.layouts.json_delimit import ABSENT, CELL_END, ROW_END, delimit
 from isogloss.read.layouts.json_paths import path_table
 from isogloss.read.layouts.json_scan import Scan, scan
+from isogloss.read.layouts.json_unescape import cell_texts
 from isogloss.read.limits import MAX_NESTING
 
 _FAULTS = {
@@ -42,19 +42,10 @@ class JsonFields:
             cells = cells.with_columns(states.replace_strict(_FAULTS, return_dtype=pl.String))
         if len(found.hits):
             columns = np.flatnonzero(np.bincount(found.hits[:, 0]))
-            values = pl.read_csv(
-                delimit(found, columns, self._keeps_object),
-                has_header=False,
-                skip_lines=1,
-                schema={self._keys[field]: pl.String for field in columns},
-                separator=chr(CELL_END),
-                eol_char=chr(ROW_END),
-                quote_char=None,
-                null_values=chr(ABSENT),
-                empty_string_is_null=False,
-                encoding="utf8-lossy",
+            texts, rows = cell_texts(found, columns, self._keeps_object), cells.height
+            cells = cells.hstack(
+                [texts.slice(i * rows, rows).alias(self._keys[f]) for i, f in enumerate(columns)]
             )
-            cells = cells.hstack(values)
         return cells
 
     def items(self, lists: pl.Series) -> pl.DataFrame:

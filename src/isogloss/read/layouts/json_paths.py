@@ -6,10 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from isogloss.compiled import inlined, uncounted
 from isogloss.read.cells import KEY_SEPARATORS
-from isogloss.read.layouts.kernels import ZERO, byte, inlined, kernel
+from isogloss.read.layouts.kernels import ZERO, byte, eight_bytes
 
 ROOT, UNNAMED = np.uint64(1), np.uint64(0)
+
+# A key as it was spelled under one parent, its path, and its field or -1.
+RECENT = np.dtype([("spelling", np.uint64), ("path", np.uint64), ("field", np.int64)])
+RECENT_BITS = 12
 
 _SLOT_BITS = 14
 _SLOTS = 1 << _SLOT_BITS
@@ -30,6 +35,29 @@ def path_table(keys: Sequence[str]) -> tuple[Any, Any]:
 
 
 @inlined
+def look_up(parent: Any, data: Any, start: int, end: int, table: Any) -> tuple[Any, int]:
+    """Return the path and the field of the key between `start` and `end`.
+
+    Records repeat their keys, so one is first sought as it is spelled, eight bytes at a time.
+    """
+    paths, fields, recent = table
+    spelling, at = parent * _SPREAD + np.uint64(end - start), start
+    while at + 8 < len(data) and at < end:
+        beyond = np.uint64(8 * max(at + 8 - end, 0))
+        spelling = (spelling ^ eight_bytes(data, at) << beyond) * _SPREAD
+        spelling ^= spelling >> np.uint64(29)
+        at += 8
+    known = recent[spelling >> np.uint64(64 - RECENT_BITS)]
+    if known.spelling != spelling or at < end:
+        known.spelling, known.path = (
+            spelling + np.uint64(at < end),
+            extend_path(parent, data, start, end),
+        )
+        known.field = fields[slot_of(known.path, paths)]
+    return known.path, known.field
+
+
+@inlined
 def extend_path(path: Any, data: Any, start: int, end: int) -> Any:
     if start < end and not _COUNTS[byte(data, start)]:
         path += np.uint64(byte(data, start))
@@ -47,7 +75,7 @@ def slot_of(path: Any, paths: Any) -> int:
     return int(slot)
 
 
-@kernel
+@uncounted
 def _enter(spelling: Any, field: int, paths: Any, fields: Any) -> None:
     path = extend_path(ROOT, spelling, ZERO, len(spelling))
     slot = slot_of(path, paths)

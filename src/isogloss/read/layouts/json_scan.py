@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from isogloss.compiled import inlined, uncounted
+from isogloss.read.layouts.json_paths import RECENT, RECENT_BITS
 from isogloss.read.layouts.json_value import LEVEL, NOT_OBJECT, UNFINISHED, WHOLE, scan_value
 from isogloss.read.layouts.kernels import (
     CLOSE_ARRAY,
@@ -19,8 +21,6 @@ from isogloss.read.layouts.kernels import (
     SEMICOLON,
     SPACE,
     ZERO,
-    inlined,
-    kernel,
     line_breaks,
     skip_space,
     string_end,
@@ -49,15 +49,16 @@ def scan(text: bytes, paths: Any, fields: Any, *, last: bool) -> Scan:
     data = np.frombuffer(text, np.uint8)
     records, hits = np.empty(most_records + 1, RECORD), np.empty((most_hits + 1, 3), np.int32)
     levels = np.empty(MAX_NESTING, LEVEL)
-    found, count, used, lines = _scan(data, last, paths, fields, records, hits, levels)
+    table = paths, fields, np.zeros(1 << RECENT_BITS, RECENT)
+    found, count, used, lines = _scan(data, last, table, records, hits, levels)
     return Scan(
         data if count else data[:0].copy(), records[:found].copy(), hits[:count].copy(), used, lines
     )
 
 
-@kernel
+@uncounted
 def _scan(
-    data: Any, last: bool, paths: Any, fields: Any, records: Any, hits: Any, levels: Any
+    data: Any, last: bool, table: Any, records: Any, hits: Any, levels: Any
 ) -> tuple[int, int, int, int]:
     at = used = found = count = lines = ZERO
     fault_line = -1
@@ -67,7 +68,7 @@ def _scan(
                 used, lines = at + 1, lines + 1
             at += 1
             continue
-        state, end, new_count = scan_value(data, at, paths, fields, hits, count, levels)
+        state, end, new_count = scan_value(data, at, table, hits, count, levels)
         if state != WHOLE:
             end = _next_record(data, at, end) if last or state != UNFINISHED else len(data)
             if end == len(data) and not last:

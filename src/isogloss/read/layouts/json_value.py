@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.read.layouts.json_paths import ROOT, UNNAMED, extend_path, slot_of
+from isogloss.compiled import inlined
+from isogloss.read.layouts.json_paths import ROOT, UNNAMED, look_up
 from isogloss.read.layouts.kernels import (
     CLOSE_OBJECT,
     COLON,
@@ -14,7 +15,7 @@ from isogloss.read.layouts.kernels import (
     QUOTE,
     ZERO,
     byte,
-    inlined,
+    eight_bytes,
     skip_space,
     string_end,
 )
@@ -28,11 +29,16 @@ _IN_LITERAL = np.array([chr(code) in "+-." or bytes([code]).isalnum() for code i
 _IN_NUMBER = np.array([chr(code) in "+-.0123456789eE" for code in range(256)])
 # Python writes NaN and Infinity, although JSON has neither.
 _WORDS = tuple(int.from_bytes(word) for word in (b"true", b"false", b"null", b"NaN", b"Infinity"))
+# The commonest values, with the comma that most often follows, as `eight_bytes` reads them.
+_NULL, _TRUE, _FALSE = (
+    np.uint64(int.from_bytes(word.rjust(8, b"\0"), "little"))
+    for word in (b"null,", b"true,", b"false,")
+)
 
 
 @inlined
 def scan_value(
-    data: Any, at: int, paths: Any, fields: Any, hits: Any, count: int, levels: Any
+    data: Any, at: int, table: Any, hits: Any, count: int, levels: Any
 ) -> tuple[int, int, int]:
     """Add (field, start, end) rows to `hits`. Return the state, the position and the hit count."""
     size, depth, path, field = len(data), 0, ROOT, -1
@@ -84,8 +90,7 @@ def scan_value(
             if byte(data, end) != QUOTE or byte(data, colon) != COLON:
                 return BROKEN, end, count
             if path != UNNAMED:
-                path = extend_path(path, data, at + 1, end)
-                field = fields[slot_of(path, paths)]
+                path, field = look_up(path, data, at + 1, end, table)
             at = colon + 1
 
 
@@ -96,6 +101,12 @@ def _scan_scalar(data: Any, start: int) -> tuple[int, int]:
         if at == len(data):
             return UNFINISHED, at
         return (WHOLE, at + 1) if byte(data, at) == QUOTE else (BROKEN, at)
+    if start + 8 < len(data):
+        ahead = eight_bytes(data, start)
+        if ahead << np.uint64(24) in (_NULL, _TRUE):
+            return WHOLE, start + 4
+        if ahead << np.uint64(16) == _FALSE:
+            return WHOLE, start + 5
     at, word, numeric = start, ZERO, True
     while at < len(data) and _IN_LITERAL[byte(data, at)]:
         word = word << 8 | np.int64(byte(data, at))

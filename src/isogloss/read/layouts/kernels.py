@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import extending, njit, types
+from numba import extending, types
 
-from isogloss import compiled
+from isogloss.compiled import inlined
 
 QUOTE, BACKSLASH, COMMA, COLON, NEWLINE, SPACE, SEMICOLON = b'"\\,:\n ;'
 OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY = b"{}[]"
@@ -15,11 +15,6 @@ OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY = b"{}[]"
 STRIDE = 32
 _VECTOR = ir.VectorType(ir.IntType(8), STRIDE)
 
-# These loops allocate nothing, so they can do without numba's reference counting.
-_UNCOUNTED: dict[str, Any] = {"_nrt": False}
-_PRIVATE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-kernel = compiled.kernel(**_UNCOUNTED)
-inlined = njit(forceinline=True, **_UNCOUNTED, **_PRIVATE)
 # An intrinsic is called without its first argument, which its declared type does not say.
 intrinsic: Callable[..., Any] = extending.intrinsic
 # A plain 0 is a type of its own to numba, which would compile each callee twice.
@@ -57,6 +52,17 @@ def plain_bytes(typing: Any, data: Any, at: Any) -> Any:
 
 
 @intrinsic
+def eight_bytes(typing: Any, data: Any, at: Any) -> Any:
+    """Read a little-endian number, as every processor that numba supports has them."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, data, *arguments)
+        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return types.uint64(data, types.int64), generate
+
+
+@intrinsic
 def copy_stride(typing: Any, data: Any, at: Any, out: Any, to: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stride = builder.load(_address(context, builder, data, *arguments[:2]), align=1)
@@ -86,7 +92,7 @@ def string_end(data: Any, at: int) -> int:
 
 @inlined
 def line_breaks(data: Any, start: int, end: int) -> int:
-    count = 0
-    for at in range(start, end):
-        count += byte(data, at) == NEWLINE
+    count = np.int32(0)  # narrow, so that many bytes are compared at once
+    for at in range(np.uint64(start), np.uint64(end)):
+        count = np.int32(count + (data[at] == NEWLINE))
     return count

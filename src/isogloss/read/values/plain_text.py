@@ -4,7 +4,7 @@ import html
 
 import polars as pl
 
-from isogloss.read.values.sparse import rewrite
+from isogloss.read.values.sparse import patch
 
 # Only tags that exports use: anything else in angle brackets is what somebody wrote.
 _TAG_NAMES = (
@@ -17,6 +17,7 @@ _PARAGRAPH_BREAK = rf"(?i)</p>\s*<p{_ATTRIBUTES}>"
 _LINE_BREAK = r"(?i)<br\s*/?>|</(?:p|li|div|blockquote|pre|h[1-6])>"
 # Control characters in this range are Windows-1252 punctuation that some tool took for Latin-1.
 _ESCAPE = r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});|[\x80-\x9f]"
+_SIGNS = ["&", "\r", *map(chr, range(0x80, 0xA0))]
 
 
 def without_tags(text: pl.Expr) -> pl.Expr:
@@ -37,9 +38,10 @@ def _without_entities(texts: pl.Series) -> pl.Series:
 
 def plain_text(texts: pl.Series) -> pl.Series:
     """Decode entities, and write every line break as \\n."""
-    return rewrite(
+    return patch(
         texts,
-        r"[&\r\x80-\x9f]",
+        texts.str.contains_any(_SIGNS),
+        texts,
         lambda some: _without_entities(some).str.replace_all(r"\r+\n?", "\n"),
     )
 

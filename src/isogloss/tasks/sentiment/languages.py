@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
+from isogloss.text.characters import beyond_ascii
 from isogloss.text.language import language_codes
 from isogloss.text.stop_words import leans_foreign
 from isogloss.text.tokens import Tokens, tokenize
@@ -34,7 +35,7 @@ def checked_languages(given: Sequence[str] | str | None) -> list[str]:
 
 def _not_english(texts: pl.Series, languages: pl.Series) -> NDArray[np.uint32]:
     """Return the positions of the texts tagged en that are mostly in another script."""
-    tagged = languages.eq_missing("en").arg_true()
+    tagged = (languages.eq_missing("en") & beyond_ascii(texts)).arg_true()
     mixed = tagged.filter(texts.gather(tagged).str.contains(_OTHER_SCRIPT))
     words = texts.gather(mixed).str.replace_all(r"https?://\S+|[@#]\w+|^RT ", "")
     other, latin = (words.str.count_matches(script) for script in (_OTHER_SCRIPT, r"\p{Latin}"))

@@ -7,7 +7,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from isogloss.read.values.sparse import rewrite
 from isogloss.stats.sparse import from_entries, scale_rows
+from isogloss.text.characters import beyond_ascii
 from isogloss.text.tokens import Tokens, tokenize
 
 _SMALL_CAPITALS = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ"
@@ -29,14 +31,19 @@ _ADDRESS = (
 
 
 def plain_letters(texts: pl.Series) -> pl.Series:
-    styled = texts.str.contains(_STYLED).arg_true()
+    wide = beyond_ascii(texts).arg_true()
+    styled = wide.filter(texts.gather(wide).str.contains(_STYLED))
     plain = texts.gather(styled).str.replace_many(_PLAIN | _STAND_INS).str.normalize("NFKC")
     return texts.clone().scatter(styled, plain) if len(styled) else texts
 
 
 def plain_words(texts: pl.Series) -> pl.Series:
     """Make the letters plain, and each address a link, which is one token and no word."""
-    return plain_letters(texts).str.replace_all(_ADDRESS, " https://link ")
+    return rewrite(
+        plain_letters(texts),
+        r"\.[A-Za-z]",
+        lambda dotted: dotted.str.replace_all(_ADDRESS, " https://link "),
+    )
 
 
 def as_if(

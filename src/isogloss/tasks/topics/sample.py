@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
+from isogloss.parallel import map_batches
 from isogloss.posts import Posts
 from isogloss.stats.splits import draws
 from isogloss.tasks.topics.lettering import plain_words
@@ -48,17 +49,22 @@ class Sample:
 def draw_texts(posts: Posts, extra: Sequence[str] = (), *, paper: bool = False) -> pl.DataFrame:
     """Drawing again from the joined draws of a collection's parts gives the whole's."""
     columns = list(dict.fromkeys([*_COLUMNS, *extra]))
-    kept = posts.table.select(*columns, draw=pl.lit(0.0)).head(0).collect()
-    for batch in posts.batches(columns):
+
+    def drawn(batch: pl.DataFrame) -> pl.DataFrame:
         batch = batch.remove(pl.col("lang") != "en") if paper else batch
         batch = batch.with_columns(pl.col("text").str.head(_CHARACTERS))
-        batch = batch.with_columns(draw=draws(batch["text"], 0))
-        if kept.height == SAMPLE_POSTS:
-            batch = batch.filter(pl.col("draw") <= kept["draw"][-1])
-        kept = (
-            pl.concat([kept, batch])
-            .sort("draw", *columns[1:])
-            .filter(pl.int_range(pl.len()).over("draw") < _COPIES)
-            .head(SAMPLE_POSTS)
+        return batch.with_columns(draw=draws(batch["text"], 0))
+
+    def lowest(parts: list[pl.DataFrame]) -> pl.DataFrame:
+        ordered = pl.concat(parts).sort("draw", *columns[1:])
+        return ordered.filter(pl.col("draw").ne_missing(pl.col("draw").shift(_COPIES))).head(
+            SAMPLE_POSTS
         )
-    return kept.drop("draw")
+
+    parts, highest = [drawn(posts.table.select(columns).head(0).collect())], 1.0
+    for batch in map_batches(drawn, posts.batches(columns)):
+        parts.append(batch.filter(pl.col("draw") <= highest))
+        if sum(map(len, parts)) >= 2 * SAMPLE_POSTS:
+            parts = [lowest(parts)]
+            highest = parts[0]["draw"][-1] if len(parts[0]) == SAMPLE_POSTS else 1.0
+    return lowest(parts).drop("draw")

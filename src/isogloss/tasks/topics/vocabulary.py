@@ -71,7 +71,7 @@ class Vocabulary:
         tokens = stems(tokens) if self.stemmed else tokens
         forms = self._index.find(tokens.hashes)
         kept = (forms >= 0) & (tokens.kinds != MENTION)
-        offsets = np.concatenate([[0], np.cumsum(kept)]).astype(np.int32)[tokens.offsets]
+        offsets = np.r_[0, tokens.counts(kept).cumsum()].astype(np.int32)
         ones = np.ones(offsets[-1], np.float32)
         matrix = csr_array((ones, self.columns[forms[kept]], offsets), (len(tokens), len(self)))
         matrix.sum_duplicates()

@@ -1,10 +1,12 @@
-"""Scanned JSON fields as delimited text, which polars turns into columns in one call."""
+"""Scanned JSON fields as plain text, which polars cuts into cells in one call."""
 
 from string import hexdigits
 from typing import Any
 
 import numpy as np
+import polars as pl
 
+from isogloss.compiled import inlined, uncounted
 from isogloss.read.cells import NESTED
 from isogloss.read.layouts.json_scan import Scan
 from isogloss.read.layouts.kernels import (
@@ -17,57 +19,55 @@ from isogloss.read.layouts.kernels import (
     ZERO,
     byte,
     copy_stride,
-    inlined,
-    kernel,
     plain_bytes,
 )
 
-# Control characters mark the cells off. Any that a value holds become spaces.
-_NESTED, ABSENT, ROW_END, CELL_END = NESTED.encode() + b"\x1d\x1e\x1f"
+# These control characters, with which cells are marked, become spaces in a value.
+_NESTED, _LAST_MARK = NESTED.encode() + b"\x1f"
 _NULL, _NAN, _UNICODE_ESCAPE = b"nNu"
 _UNESCAPED = np.frombuffer(bytes.maketrans(b"bfnrt", b"\b\f\n\r\t"), np.uint8)
 _HEX = np.array([int(chr(c), 16) if chr(c) in hexdigits else -(1 << 20) for c in range(256)])
 _REPLACEMENT = 0xFFFD
 
 
-def delimit(scan: Scan, columns: Any, keeps_object: Any) -> bytes:
-    """Write a row for each record, with the fields in `columns`.
+def cell_texts(scan: Scan, columns: Any, keeps_object: Any) -> pl.Series:
+    """Return the cells of the fields in `columns`, one column after another."""
+    column_of = np.zeros(len(keeps_object), np.int64)
+    column_of[columns] = np.arange(len(columns)) * len(scan.records)
+    out = np.empty(STRIDE + (scan.hits[:, 2] - scan.hits[:, 1] + 1).sum(), np.uint8)
+    starts, sizes = np.full((2, len(columns) * len(scan.records)), -1, np.int64)
+    size = _copy(scan.data, scan.records, scan.hits, column_of, keeps_object, out, starts, sizes)
+    text = pl.lit(pl.Series([out[:size].tobytes()])).first()
+    present = pl.when(pl.Series(starts >= 0)).then(pl.Series(starts))
+    raw = pl.select(text.bin.slice(present, pl.Series(sizes.clip(0).view(np.uint64)))).to_series()
+    try:
+        return raw.cast(pl.String)
+    except pl.exceptions.ComputeError:  # a stray byte that is no UTF-8
+        return pl.Series([None if cell is None else cell.decode(errors="replace") for cell in raw])
 
-    An empty line comes first, or polars would take a first cell such as "x^2" for compressed data.
-    """
-    room = (
-        STRIDE
-        + 1
-        + 2 * len(scan.records) * len(columns)
-        + (scan.hits[:, 2] - scan.hits[:, 1]).sum()
-    )
-    out, hit_of = np.empty(room, np.uint8), np.full(len(keeps_object), -1)
-    size = _delimit(scan.data, scan.records, scan.hits, columns, keeps_object, hit_of, out)
-    return out[:size].tobytes()
 
-
-@kernel
-def _delimit(
-    data: Any, records: Any, hits: Any, columns: Any, keeps_object: Any, hit_of: Any, out: Any
+@uncounted
+def _copy(
+    data: Any,
+    records: Any,
+    hits: Any,
+    column_of: Any,
+    keeps_object: Any,
+    out: Any,
+    starts: Any,
+    sizes: Any,
 ) -> int:
-    out[0] = ROW_END
-    size, first_hit = ZERO + 1, ZERO
+    size = first_hit = ZERO
     for record in range(len(records)):
-        # Where two fields have one key, the first wins.
-        for hit in range(records[record].hits_end - 1, first_hit - 1, -1):
-            hit_of[hits[hit, 0]] = hit
-        first_hit = records[record].hits_end
-        for field in columns:
-            hit, hit_of[field] = hit_of[field], -1
-            if hit < 0:
-                out[size] = ABSENT
-                size += 1
-            else:
-                start, end = np.int64(hits[hit, 1]), np.int64(hits[hit, 2])
+        for hit in range(first_hit, records[record].hits_end):
+            field, start, end = hits[hit, 0], np.int64(hits[hit, 1]), np.int64(hits[hit, 2])
+            cell = column_of[field] + record
+            # Where two fields have one key, the first wins.
+            if starts[cell] < 0:
+                starts[cell] = size
                 size = _copy_value(data, start, end, keeps_object[field], out, size)
-            out[size] = CELL_END
-            size += 1
-        out[size - 1] = ROW_END
+                sizes[cell] = size - starts[cell]
+        first_hit = records[record].hits_end
     return int(size)
 
 
@@ -96,7 +96,7 @@ def _copy_value(data: Any, at: int, end: int, keeps_object: bool, out: Any, size
             if code >= 0x80:
                 size = _write_utf8(code, out, size)
                 continue
-        out[np.uint64(size)] = SPACE if code == 0 or _NESTED <= code <= CELL_END else code
+        out[np.uint64(size)] = SPACE if code == 0 or _NESTED <= code <= _LAST_MARK else code
         size += 1
     return size
 

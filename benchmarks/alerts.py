@@ -1,17 +1,14 @@
 """Alerts: how often they find a planted drop in mood, and how often they cry wolf.
 
 python benchmarks/alerts.py DATA [--trials 20] [--only NAME] [--power]
-python benchmarks/alerts.py DATA --speed
 """
 
-import argparse
-import time
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from common import data_parser
 
 import isogloss
 from isogloss import synthetic
@@ -22,7 +19,6 @@ from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.table import estimate
 from isogloss.places.atlas import load_atlas
 from isogloss.read import read_posts
-from isogloss.stats.sparse import from_entries
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate import Locating
 from isogloss.tasks.locate.evidence import collect_evidence
@@ -167,38 +163,12 @@ def report_generated(trials: int, collections: int = 10) -> None:
     print(f"generated: false alarms, redrawn and swapped: {alarms} of {trials // 4 * collections}")
 
 
-def report_speed() -> None:
-    """A made-up tally of 5 million rows: a million authors, 50 regions, 52 weeks, 20 topics."""
-    random, authors, rows = np.random.default_rng(0), 1_000_000, 5_000_000
-    chances = from_entries(
-        np.arange(authors).repeat(8), random.integers(50, size=8 * authors), 1 / 8, (authors, 50)
-    )
-    where = Whereabouts(pl.Series([f"US-{number:02}" for number in range(50)]), chances)
-    counted = pl.select(
-        author=pl.Series(random.integers(authors, size=rows), dtype=pl.UInt32),
-        day=pl.Series(random.integers(18_267, 18_267 + 364, rows), dtype=pl.Int32).cast(pl.Date),
-        topic=pl.Series(random.integers(20, size=rows), dtype=pl.Int32),
-        **{mood: pl.Series(random.integers(500_000, size=rows)) for mood in tally.MOODS},
-        **dict.fromkeys(("posts", "scored"), pl.lit(1, pl.Int32)),
-    )
-    calendar = Calendar.of(counted.group_by("day").agg(pl.sum("posts")), "week")
-    crowd = Crowd.of(counted, where)
-    estimates, start = estimate(crowd, calendar, 20), time.perf_counter()
-    alerts = find_alerts(crowd, calendar, estimates)
-    print(f"{rows:,} rows: {time.perf_counter() - start:.1f} s, {alerts.height} alerts")
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("--trials", type=int, default=20)
     parser.add_argument("--only")
     parser.add_argument("--power", action="store_true", help="also plant drops in real posts")
-    parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)
-    if arguments.speed:
-        return report_speed()
     if arguments.only in (None, "generated"):
         report_generated(arguments.trials)
     for name, (load, period) in real_collections(arguments.data).items():
@@ -212,7 +182,6 @@ def main() -> None:
                 continue
             power = pl.DataFrame(planted(scored, arguments.trials))
             print(power.group_by("authors", "soured", maintain_order=True).mean(), flush=True)
-    return None
 
 
 if __name__ == "__main__":

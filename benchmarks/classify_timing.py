@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable
 
 import polars as pl
+from common import print_header
 
 
 def print_speeds(runs: dict[str, tuple[Callable[[pl.Series], object], pl.Series]]) -> None:
     """Time each function on its texts, best of three. The ratio is of the first to each."""
-    print("\n| method | posts a second | ratio | CPU µs a post |\n|---|---|---|---|")
+    print_header("method", "posts a second", "ratio", "CPU µs a post")
     first = None
     for name, (score, texts) in runs.items():
         score(texts.head(100))

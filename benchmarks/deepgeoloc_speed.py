@@ -6,7 +6,6 @@ The whole network, with its sense stage, is trained for one epoch on part of the
 The stages before it run only briefly, since their quality does not change its speed.
 """
 
-import argparse
 import cProfile
 import pstats
 import time
@@ -17,6 +16,7 @@ from unittest.mock import patch
 
 import numpy as np
 import torch
+from common import best_time, data_parser, print_header
 from deepgeoloc_protocols import covid, smaller
 from deepgeoloc_runs import Bench
 
@@ -31,14 +31,9 @@ SIDE = 2048
 
 def product_limit(mixed: bool) -> float:
     """Operations a second in large products, at the network's precision: the best of ten."""
-    matrix, times = torch.randn(SIDE, SIDE), []
     with precision(mixed):
-        matrix = matrix @ torch.eye(SIDE)
-        for _ in range(10):
-            start = time.perf_counter()
-            matrix @ matrix
-            times.append(time.perf_counter() - start)
-    return 2 * SIDE**3 / min(times)
+        matrix = torch.randn(SIDE, SIDE) @ torch.eye(SIDE)
+        return 2 * SIDE**3 / best_time(lambda: matrix @ matrix, 10)
 
 
 def operations_per_word(network: Network) -> int:
@@ -64,8 +59,7 @@ def profiled(job: Callable[[], Any]) -> tuple[float, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the data folder")
+    parser = data_parser(__doc__)
     data = parser.parse_args().data
     bench, fit_network, jobs = Bench(smaller(covid(data, "dev"), 0.4)), model.fit_network, {}
 
@@ -91,8 +85,7 @@ def main() -> None:
     limit, each = product_limit(locator.mixed_precision), operations_per_word(locator.model.network)
     print(f"{torch.get_num_threads()} threads; {limit / 1e9:.0f} GFLOP/s in matrix products;")
     print(f"{each / 1e6:.2f} MFLOP a word; {lengths.mean():.1f} words a post\n")
-    print("| Job | Posts a second | Limit | Share of the limit | Time in the network |")
-    print("|---" * 5 + "|")
+    print_header("Job", "Posts a second", "Limit", "Share of the limit", "Time in the network")
     for name, (passes, words, seconds, share) in jobs.items():
         rate, most = len(words) / seconds, limit / (passes * each * words.mean())
         print(f"| {name} | {rate:,.0f} | {most:,.0f} | {rate / most:.0%} | {share:.0%} |")

@@ -6,19 +6,17 @@ Finished rows, word vectors and half-trained networks stay in FOLDER, so a run t
 goes on where it was, and the ablations share their word vectors. Empty it when the code changes.
 """
 
-import argparse
 import json
-import warnings
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import deepgeoloc_protocols as protocols
+from common import data_parser, print_header, print_row
 from deepgeoloc_runs import Bench, supervised_fasttext, svm
 from locate_protocols import cikm_authors
 
-import isogloss
 from isogloss.tasks.locate.locator import Locator
 
 NO_SENSES = {"senses": "off"}
@@ -125,16 +123,11 @@ def cell(figures: dict[str, float]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("data", type=Path, help="the data folder")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser = data_parser(__doc__, splits=True)
     parser.add_argument("--keep", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=list(TABLES))
     parser.add_argument("--protocols", nargs="+", choices=PROTOCOLS, default=list(PROTOCOLS))
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)
     arguments.keep.mkdir(parents=True, exist_ok=True)
     run = runner(arguments.data, arguments.split, arguments.keep)
 
@@ -147,12 +140,12 @@ def main() -> None:
     for table in arguments.tables:
         for rows, names in TABLES[table]:
             names = [name for name in names if name in arguments.protocols]
-            print(f"\n| {table} |", " | ".join(names), "|\n" + "|---" * (1 + len(names)) + "|")
+            print_header(table, *names)
             for row in rows if names else ():
                 found = [result(row, name) for name in names]
-                print(f"| {row} |", " | ".join(map(cell, found)), "|", flush=True)
+                print_row(row, *map(cell, found))
                 if table == "headline" and "sense_accuracy" in found[0]:
-                    print("| senses; most frequent |", " | ".join(map(sense_cell, found)), "|")
+                    print_row("senses; most frequent", *map(sense_cell, found))
 
 
 def sense_cell(figures: dict[str, float]) -> str:

@@ -4,7 +4,6 @@ python benchmarks/dialect.py DATA [alone] [bundled] [left_out] [speed]
 """
 
 import sys
-import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +11,7 @@ import fasttext
 import numpy as np
 import polars as pl
 from classify_timing import print_speeds
+from common import print_header, run_parts
 
 import isogloss
 from isogloss.classify.classifier import Training
@@ -61,7 +61,7 @@ def scores(test: pl.DataFrame, answers: np.ndarray) -> str:
 
 def alone(data: Path) -> None:
     aoc = read_set(data, "arabic/aoc")
-    print("\n| accuracy | linear | linear, min_authors=1 | fastText |\n|---|---|---|---|")
+    print_header("accuracy", "linear", "linear, min_authors=1", "fastText")
     for name, table in {
         "AOC 4-way": aoc,
         "AOC 3-way": aoc.filter(pl.col("label") != "MSA"),
@@ -77,8 +77,9 @@ def alone(data: Path) -> None:
 
 def bundled(data: Path) -> None:
     """A post that is not taken for Arabic counts as wrong."""
-    print("\n| test split | accuracy / macro-recall | calibration error | kept at 0.9 | right |")
-    print("|---|---|---|---|---|")
+    print_header(
+        "test split", "accuracy / macro-recall", "calibration error", "kept at 0.9", "right"
+    )
     for name in train_dialect.CORPORA:
         test = train_dialect.corpus(data, name).filter(pl.col("text") != "", split="test")
         test = test.filter(pl.len().over("label") >= FEWEST)
@@ -97,7 +98,7 @@ def left_out(data: Path) -> None:
     """The bundled recipe without one corpus; and the same on the texts as they stand."""
     corpora = pl.concat(train_dialect.corpus(data, name) for name in train_dialect.CORPORA)
     guarded, raw = train_dialect.training_rows(corpora), corpora.filter(split="train")
-    print("\n| left out | classes | words only | all of the text |\n|---|---|---|---|")
+    print_header("left out", "classes", "words only", "all of the text")
     for name in train_dialect.CORPORA:
         others = pl.col("corpus") != name
         test = among(corpora.filter(corpus=name, split="test"), guarded.filter(others))
@@ -124,7 +125,4 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)  # some of AOC's rows are empty
-    parts = {part.__name__: part for part in (alone, bundled, left_out, speed)}
-    for chosen in sys.argv[2:] or parts:
-        parts[chosen](Path(sys.argv[1]))
+    run_parts(__doc__, alone, bundled, left_out, speed)

@@ -6,14 +6,14 @@ Resumes from FOLDER. The paper's Twitter-City vectors are not among the data, so
 use a stand-in: skip-gram vectors trained here on the four other Arabic corpora, under 60,000 posts.
 """
 
-import argparse
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import polars as pl
+from common import data_parser, print_table
 from gensim.models import Word2Vec
-from network_runs import Results, print_table, spread, training_of
+from network_runs import Results, spread, training_of
 
 from isogloss.classify.model import TextModel
 from isogloss.output import staged_file
@@ -57,8 +57,7 @@ def table_rows(vectors: Path, encoder: str) -> list[tuple[str, str, dict[str, An
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("methods", nargs="*", help="run only these")
     parser.add_argument("--seeds", type=int, default=1, help="for the word networks")

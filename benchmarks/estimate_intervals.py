@@ -8,6 +8,7 @@ moods against the whole population's. Left out are figures that hold by definiti
 from collections.abc import Iterator
 
 import polars as pl
+from common import seeded_parser, show
 from estimate_trials import (
     KEYS,
     LABELLED,
@@ -18,7 +19,6 @@ from estimate_trials import (
     true_figures,
     with_labels,
 )
-from locate_protocols import argument_parser
 
 CHECKED = {
     "authors": pl.col("region") != "all",
@@ -47,7 +47,7 @@ def trials(
 
 
 def main() -> None:
-    parser = argument_parser(__doc__)
+    parser = seeded_parser(__doc__)
     parser.add_argument("--shrink", action="store_true")
     parser.set_defaults(seeds=10)
     arguments = parser.parse_args()
@@ -62,8 +62,7 @@ def main() -> None:
         for trial in trials(*design, arguments.seeds, arguments.shrink)
     )
     figures = cells.group_by("collection", "column", maintain_order=True)
-    with pl.Config(float_precision=3, tbl_rows=-1, tbl_hide_column_data_types=True):
-        print(figures.agg(pl.mean("held"), pl.median("width"), cells=pl.len()))
+    show("Coverage", figures.agg(pl.mean("held"), pl.median("width"), cells=pl.len()), 3)
 
 
 if __name__ == "__main__":

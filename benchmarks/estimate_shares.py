@@ -6,8 +6,8 @@ is left is compared with the other authors' truth.
 """
 
 import polars as pl
+from common import seeded_parser, show
 from estimate_trials import KEYS, LABELLED, cikm, true_figures, with_labels
-from locate_protocols import argument_parser
 
 
 def errors(cells: pl.DataFrame, name: str) -> dict[str, float]:
@@ -32,7 +32,7 @@ def errors(cells: pl.DataFrame, name: str) -> dict[str, float]:
 
 
 def main() -> None:
-    arguments = argument_parser(__doc__).parse_args()
+    arguments = seeded_parser(__doc__).parse_args()
     population, rows = cikm(arguments.data, arguments.split), []
     for skewed in (False, True):
         for seed in range(arguments.seeds):
@@ -54,8 +54,7 @@ def main() -> None:
             for name in ("isogloss", "copied"):
                 rows.append({"labels": labels, "method": name, **errors(cells, name)})
     figures = pl.DataFrame(rows).group_by("labels", "method", maintain_order=True)
-    with pl.Config(float_precision=3, tbl_hide_column_data_types=True):
-        print(figures.agg(pl.all().mean(), pl.max("states").alias("worst states")))
+    show("Errors", figures.agg(pl.all().mean(), pl.max("states").alias("worst states")), 3)
 
 
 if __name__ == "__main__":

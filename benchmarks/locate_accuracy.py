@@ -8,14 +8,13 @@ With few labels, beside the graph paper's methods:
         --methods fused gcn dcca featconcat
 """
 
-import warnings
 from itertools import product
 
 import numpy as np
+from common import print_header, print_row, seeded_parser
 from locate_linear import CLASSIFIERS, locate_linear
-from locate_protocols import PROTOCOLS, Protocol, argument_parser
+from locate_protocols import PROTOCOLS, Protocol
 
-import isogloss
 from isogloss.tasks.locate.methods import METHODS
 
 # Each figure's decimals. `region` and `acc@161` are per cent.
@@ -41,7 +40,7 @@ def cell(name: str, runs: list[dict[str, float]]) -> str:
 
 
 def main() -> None:
-    parser = argument_parser(__doc__)
+    parser = seeded_parser(__doc__)
     parser.add_argument("--protocols", nargs="+", choices=PROTOCOLS, default=list(PROTOCOLS))
     parser.add_argument("--methods", nargs="+", choices=[*METHODS, *CLASSIFIERS])
     parser.add_argument("--shares", nargs="+", type=float, default=[1], help="of the labels")
@@ -49,11 +48,9 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.shares != [1] and "covid" in arguments.protocols:
         parser.error("--shares is for the protocols that label authors: geotext and cikm")
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)
 
-    print(f"Means of {arguments.seeds} seeds ± half their range, on {arguments.split}\n")
-    print("| protocol | labels | method |", " | ".join(FIGURES), "|")
-    print("|---" * (3 + len(FIGURES)) + "|")
+    print(f"Means of {arguments.seeds} seeds ± half their range, on {arguments.split}")
+    print_header("protocol", "labels", "method", *FIGURES)
     for name in arguments.protocols:
         protocol = PROTOCOLS[name](arguments.data, arguments.split)
         for share, method in product(
@@ -61,8 +58,7 @@ def main() -> None:
         ):
             seeds = range(arguments.seeds)
             runs = [run(protocol, method, share, seed, arguments.setting) for seed in seeds]
-            cells = " | ".join(cell(figure, runs) for figure in FIGURES)
-            print(f"| {name} | {share:.0%} | {method} | {cells} |", flush=True)
+            print_row(name, f"{share:.0%}", method, *(cell(figure, runs) for figure in FIGURES))
 
 
 if __name__ == "__main__":

@@ -4,9 +4,7 @@ With `split="test"`, train and dev authors are labelled and test authors are sco
 `split="dev"`, which is for tuning, no test author is labelled or scored.
 """
 
-import argparse
 import gzip
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -125,21 +123,3 @@ PROTOCOLS: dict[str, Callable[[Path, str], Protocol]] = {
     "cikm": cikm_authors,
     "covid": covid_posts,
 }
-
-
-def argument_parser(description: str) -> argparse.ArgumentParser:
-    """Return a parser with the arguments that the location benchmarks share."""
-    parser = argparse.ArgumentParser(
-        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    folder = os.environ.get("ISOGLOSS_DATA")
-    parser.add_argument(
-        "data",
-        nargs="?" if folder else None,
-        type=Path,
-        default=folder,
-        help="the data folder; ISOGLOSS_DATA may name it instead",
-    )
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--seeds", type=int, default=3)
-    return parser

@@ -4,20 +4,19 @@ python benchmarks/locate_saved.py DATA
 """
 
 import tempfile
-import warnings
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from locate_protocols import PROTOCOLS, argument_parser
+from common import print_header, seeded_parser
+from locate_protocols import PROTOCOLS
 
 import isogloss
 
 
 def main() -> None:
-    arguments = argument_parser(__doc__).parse_args()
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)
-    print("| protocol | how | region right | calibration |\n|---|---|---|---|")
+    arguments = seeded_parser(__doc__).parse_args()
+    print_header("protocol", "how", "region right", "calibration")
     for name, load in PROTOCOLS.items():
         protocol = load(arguments.data, arguments.split)
         is_new = pl.col(protocol.key).is_in(protocol.truth[protocol.key].implode())

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from common import print_header
 
 from isogloss.places.atlas import load_atlas
 from isogloss.synthetic import generate
@@ -95,10 +96,7 @@ def main() -> None:
     if arguments.write:
         collection(arguments.authors).write_parquet(arguments.write)
         return
-    print(
-        "| authors | posts | seconds | peak GB | given a region | right |"
-        "\n|---|---|---|---|---|---|"
-    )
+    print_header("authors", "posts", "seconds", "peak GB", "given a region", "right")
     with tempfile.TemporaryDirectory() as folder:
         # The first, smallest run also fills the cache of compiled kernels.
         times = [measure(Path(folder), arguments.authors // part) for part in (100, 10, 1)]

@@ -7,16 +7,15 @@ predicting alone: its reading, TF-IDF and graph are free.
 """
 
 import time
-import warnings
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import torch
-from locate_protocols import argument_parser, geotext
+from common import print_header, seeded_parser
+from locate_protocols import geotext
 from locate_pyg import PygLocator
 
-import isogloss
 from isogloss.nn.device import best_device, has_fast_bfloat16
 from isogloss.tasks.locate.methods import METHODS
 
@@ -31,11 +30,10 @@ _WARM_UP_POSTS = 15_000
 
 
 def main() -> None:
-    parser = argument_parser(__doc__)
+    parser = seeded_parser(__doc__)
     ours = [name for name in ENTRANTS if name != PEER]
     parser.add_argument("--methods", nargs="+", choices=ours, default=ours)
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)
     METHODS[PEER] = "locate_pyg:PygLocator"
     protocol, names = geotext(arguments.data, arguments.split), [PEER, *arguments.methods]
 
@@ -56,9 +54,7 @@ def main() -> None:
 
     precision = "has" if has_fast_bfloat16() else "lacks"
     print(f"{best_device()}, {torch.get_num_threads()} threads, {precision} bfloat16\n")
-    print(
-        "| method | seconds | times as fast | acc@161 | mean km | median km |\n" + "|---" * 6 + "|"
-    )
+    print_header("method", "seconds", "times as fast", "acc@161", "mean km", "median km")
     peer = np.mean([run["seconds"] for run in runs if run["name"] == PEER])
     for mean in pl.DataFrame(runs).group_by("name", maintain_order=True).mean().to_dicts():
         print(

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -97,9 +97,3 @@ def spread(values: Sequence[float] | pl.Series, sign: str = "") -> str:
     return f"{values.mean():{sign}.1f}" + (
         f" ± {values.std(ddof=1):.1f}" if len(values) > 1 else ""
     )
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    for cells in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, cells)), "|")
-    print()

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import polars as pl
-from places_common import PEERS, arguments, run_peer, show
+from common import show
+from places_common import PEERS, arguments, run_peer
 from places_data import LABELS, covid_authors, digest, stream_authors
 
 import isogloss

@@ -4,10 +4,9 @@ Posts have no labelled mentions, so their geotags stand in. People also write ab
 which keeps every method far below 100%.
 """
 
-import time
-
 import polars as pl
-from places_common import arguments, show
+from common import show, timed
+from places_common import arguments
 from places_data import covid_posts
 
 from isogloss.places.atlas import load_atlas
@@ -47,8 +46,7 @@ if __name__ == "__main__":
     tokens, rows = tokenize(posts["text"]), []
     for method, find in METHODS.items():
         find(tokenize(posts["text"].head(50)), load_atlas())
-        started = time.perf_counter()
-        readings = find(tokens, load_atlas())
-        rate = round(posts.height / (time.perf_counter() - started))
+        seconds, readings = timed(find, tokens, load_atlas())
+        rate = round(posts.height / seconds)
         rows.append({"method": method, **score(readings, posts), "posts per second": rate})
     show(f"Mentions in a post by each of {posts.height} {options.split} authors of geocov19", rows)

@@ -2,12 +2,11 @@
 
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 
 import polars as pl
 import shapely
-from places_common import PEERS, arguments, run_peer, show
+from common import best_time, show
+from places_common import PEERS, arguments, run_peer
 from places_data import covid_posts
 
 import isogloss
@@ -19,20 +18,12 @@ CARMEN_POINTS = 300
 FIRST_ANSWER = "import isogloss, polars; isogloss.geocode(polars.Series(['Paris, TX']))"
 
 
-def best_time(work: Callable[[], object], repeats: int = REPEATS) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
-
-
 def strings(column: pl.Series, peers: str) -> None:
     distinct = column.unique(maintain_order=True)
     seconds = {
         "isogloss": [
-            best_time(lambda each=each: isogloss.geocode(each)) for each in (column, distinct)
+            best_time(lambda each=each: isogloss.geocode(each), REPEATS)
+            for each in (column, distinct)
         ]
     }
     for peer in PEERS:

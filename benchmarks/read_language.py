@@ -3,12 +3,10 @@
 python benchmarks/read_language.py [DATA_FOLDER]
 """
 
-import os
-import sys
-import time
 from pathlib import Path
 
 import polars as pl
+from common import data_parser, print_header, print_row, timed
 
 from isogloss.text.language import identify
 
@@ -31,15 +29,13 @@ def samples(data: Path) -> list[tuple[str, str, pl.Series]]:
 
 
 def main() -> None:
-    data = Path(sys.argv[1] if len(sys.argv) > 1 else os.environ["ISOGLOSS_DATA"])
-    print(f"{'posts':26}{'count':>7}{'right':>8}{'unknown':>8}{'wrong':>8}{'posts/s':>9}")
+    data = data_parser(__doc__).parse_args().data
+    print_header("posts", "count", "right", "unknown", "wrong", "posts a second")
     for name, code, texts in samples(data):
-        start = time.perf_counter()
-        found = identify(texts)
-        rate = len(texts) / (time.perf_counter() - start)
+        seconds, found = timed(identify, texts)
         counts = (found == code).sum(), found.null_count(), (found != code).sum()
-        shares = "".join(f"{count / len(texts):8.1%}" for count in counts)
-        print(f"{name:26}{len(texts):7}{shares}{rate:9.0f}")
+        shares = (f"{count / len(texts):.1%}" for count in counts)
+        print_row(name, len(texts), *shares, round(len(texts) / seconds))
 
 
 if __name__ == "__main__":

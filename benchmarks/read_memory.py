@@ -3,10 +3,7 @@
 python benchmarks/read_memory.py [DATA_FOLDER] [--gigabytes 10] [--csv]
 """
 
-import argparse
 import json
-import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -16,6 +13,7 @@ from itertools import count
 from pathlib import Path
 
 import polars as pl
+from common import children_peak_gigabytes, data_parser
 
 from isogloss.read.files.stream import zstd
 
@@ -38,26 +36,14 @@ def table_rows(data: Path) -> Iterator[bytes]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("ISOGLOSS_DATA"))
+    parser = data_parser(__doc__)
     parser.add_argument("--gigabytes", type=float, default=10)
     parser.add_argument("--csv", action="store_true", help="a table, in place of v1.1 JSON Lines")
     arguments = parser.parse_args()
-    if not arguments.data:
-        parser.error("give the data folder, or set ISOGLOSS_DATA")
     with tempfile.TemporaryDirectory() as folder:
         output, ledger = Path(folder, "posts.parquet"), Path(folder, "ledger.json")
-        command = [
-            sys.executable,
-            "-m",
-            "isogloss",
-            "convert",
-            "-",
-            "-o",
-            output,
-            "--ledger",
-            ledger,
-        ]
+        command = [sys.executable, "-m", "isogloss", "convert", "-", "-o", output]
+        command += ["--ledger", ledger]
         start, size = time.perf_counter(), 0
         with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
             for block in (table_rows if arguments.csv else tweets)(arguments.data):
@@ -65,9 +51,8 @@ def main() -> None:
                 if size >= arguments.gigabytes * 1e9:
                     break
         seconds, kept = time.perf_counter() - start, json.loads(ledger.read_text())["kept"]
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit
-    print(f"{size / 1e9:.1f} GB, {kept:,} posts, {seconds:.0f} s, peak memory {peak / 1e9:.2f} GB")
+    peak = children_peak_gigabytes()
+    print(f"{size / 1e9:.1f} GB, {kept:,} posts, {seconds:.0f} s, peak memory {peak:.2f} GB")
 
 
 if __name__ == "__main__":

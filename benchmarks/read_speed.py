@@ -3,19 +3,16 @@
 python benchmarks/read_speed.py [DATA_FOLDER] [--copies 4] [--runs 3]
 """
 
-import argparse
-import os
 import subprocess
 import sys
 import tempfile
-import time
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 import read_baseline
+from common import data_parser, print_table, timed
 
 import isogloss
 from isogloss.read.files.stream import zstd
@@ -43,22 +40,18 @@ def best_times(readers: dict[str, Callable[[], Any]], runs: int) -> dict[str, fl
     for _ in range(runs):
         rows = set()
         for name, read in readers.items():
-            start = time.perf_counter()
-            rows.add(len(read()))
-            times[name].append(time.perf_counter() - start)
+            seconds, table = timed(read)
+            rows.add(len(table))
+            times[name].append(seconds)
         assert len(rows) == 1, f"the readers kept different numbers of posts: {rows}"
     return {name: min(taken) for name, taken in times.items()}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("ISOGLOSS_DATA"))
+    parser = data_parser(__doc__)
     parser.add_argument("--copies", type=int, default=4, help="185 MB and 52,752 posts each")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
-    if not arguments.data:
-        parser.error("give the data folder, or set ISOGLOSS_DATA")
-    warnings.simplefilter("ignore", isogloss.IsoglossWarning)
     with tempfile.TemporaryDirectory() as folder:
         clean, broken = Path(folder, "clean.jsonl"), Path(folder, "broken.jsonl")
         write_copies(arguments.data, clean, arguments.copies)
@@ -76,8 +69,8 @@ def main() -> None:
         for readers in (calls, commands):
             times = best_times(readers, arguments.runs)
             baseline = next(iter(times.values()))
-            for name, seconds in times.items():
-                print(f"{name:24}{seconds:6.2f} s{baseline / seconds:6.1f}x")
+            rows = [(name, seconds, baseline / seconds) for name, seconds in times.items()]
+            print_table(["reader", "seconds", "times as fast"], rows)
 
 
 if __name__ == "__main__":

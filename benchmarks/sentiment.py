@@ -3,13 +3,13 @@
 python benchmarks/sentiment.py DATA [accuracy] [crisis] [sizes] [speed]
 """
 
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
 from classify_timing import print_speeds
+from common import print_header, run_parts
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -48,7 +48,7 @@ def accuracy(data: Path) -> None:
     english = pl.read_parquet(data / "sentiment/tweeteval.parquet").filter(split="test")
     arabic = pl.read_parquet(data / "arabic/arsarcasm_v2.parquet").with_columns(label="sentiment")
     train, arabic = arabic.filter(split="train"), arabic.filter(split="test")
-    print("\n| set | method | macro-recall | calibration error | unscored |\n|---|---|---|---|---|")
+    print_header("set", "method", "macro-recall", "calibration error", "unscored")
     for name, test, peer, answers in (
         ("TweetEval", english, "vaderSentiment", with_vader(english["text"])),
         ("ArSarcasm-v2", arabic, "character SVM", with_svm(train, arabic["text"])),
@@ -66,10 +66,9 @@ def crisis(_: Path) -> None:
     check = check.with_columns(
         isogloss=with_isogloss(check["text"])["answer"], vader=with_vader(check["text"])
     )
-    print(
-        "\n| wording | posts | read as positive: isogloss | VADER | as labelled: isogloss | VADER |"
+    print_header(
+        "wording", "posts", "read as positive: isogloss", "VADER", "as labelled: isogloss", "VADER"
     )
-    print("|---|---|---|---|---|---|")
     for (kind,), rows in check.group_by("kind", maintain_order=True):
         answers = rows["isogloss"], rows["vader"]
         counts = [
@@ -82,7 +81,7 @@ def sizes(data: Path) -> None:
     """The default method on a user's own labels, of which `train` keeps some back."""
     table = pl.read_parquet(data / "sentiment/tweeteval.parquet")
     test = table.filter(split="test")
-    print("\n| labelled posts | linear | character SVM |\n|---|---|---|")
+    print_header("labelled posts", "linear", "character SVM")
     for size in (200, 2_000, 20_000):
         train = table.filter(split="train").sample(size, seed=0).select("text", "label")
         with TemporaryDirectory() as folder:
@@ -99,6 +98,4 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (accuracy, crisis, sizes, speed)}
-    for chosen in sys.argv[2:] or parts:
-        parts[chosen](Path(sys.argv[1]))
+    run_parts(__doc__, accuracy, crisis, sizes, speed)

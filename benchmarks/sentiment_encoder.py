@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import polars as pl
+from common import print_header
 from network_runs import SENTIMENTS, labelled, training_of, tweeteval
 
 from isogloss.classify.model import TextModel
@@ -41,7 +42,7 @@ def main() -> None:
     model = fine_tuned(posts, Path(sys.argv[2]))
     test = labelled(posts.filter(split="test"), SENTIMENTS)
     guesses = model.probabilities(test.tokens).argmax(axis=1)
-    print("| method | macro-recall | accuracy |\n|---|---|---|")
+    print_header("method", "macro-recall", "accuracy")
     recall, accuracy = macro_recall(test.labels, guesses), (test.labels == guesses).mean()
     print(f"| encoder, roberta-base | {100 * recall:.1f} | {100 * accuracy:.1f} |")
 

@@ -11,7 +11,8 @@ from itertools import product
 from pathlib import Path
 
 import polars as pl
-from network_runs import Results, print_table, spread, training_of, tweeteval
+from common import print_table
+from network_runs import Results, spread, training_of, tweeteval
 
 from isogloss.classify.model import TextModel
 

@@ -1,13 +1,13 @@
 """The corpora of the topic benchmarks: no near-duplicates, one split and one vocabulary for all."""
 
 import argparse
-import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from common import print_header, print_row, seeded_parser
 
 from isogloss.places.atlas import load_atlas
 from isogloss.posts import Posts
@@ -40,11 +40,8 @@ class Corpus:
 
 
 def argument_parser(description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("ISOGLOSS_DATA"))
+    parser = seeded_parser(description)
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=list(CORPORA))
-    parser.add_argument("--split", choices=HELD_OUT, default="test")
-    parser.add_argument("--seeds", type=int, default=3)
     return parser
 
 
@@ -77,11 +74,11 @@ def load(data: Path, name: str, split: str) -> Corpus:
     )
 
 
-def print_table(runs: list[dict], keys: list[str], digits: int = 3) -> None:
+def print_means(runs: list[dict], keys: list[str], digits: int = 3) -> None:
     """Print the mean of each figure over the seeds, and half its range."""
     table = pl.DataFrame(runs, infer_schema_length=None)
     figures = [name for name in table.columns if name not in keys]
-    print("\n| " + " | ".join(keys + figures) + " |\n" + "|---" * table.width + "|")
+    print_header(*keys, *figures)
     for key, rows in table.group_by(keys, maintain_order=True):
         cells = [
             f"{values.mean():.{digits}f} ± {(values.max() - values.min()) / 2:.{digits}f}"
@@ -89,4 +86,4 @@ def print_table(runs: list[dict], keys: list[str], digits: int = 3) -> None:
             else ""
             for name in figures
         ]
-        print("| " + " | ".join([*map(str, key), *cells]) + " |")
+        print_row(*map(str, key), *cells)

@@ -12,6 +12,7 @@ from datetime import timedelta
 
 import numpy as np
 import polars as pl
+from common import print_header
 
 import isogloss
 from isogloss.places.atlas import load_atlas
@@ -33,8 +34,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--authors", type=int, default=1500)
     arguments = parser.parse_args()
-    print("| posts | planted week | model's week | its step / the next largest | entered | left |")
-    print("|---" * 6 + "|")
+    print_header(
+        "posts", "planted week", "model's week", "its step / the next largest", "entered", "left"
+    )
     for seed in range(arguments.seeds):
         week = 2 + (3 * seed) % (WEEKS - 3)
         posts = planted(seed, week, arguments.authors)

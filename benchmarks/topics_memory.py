@@ -5,21 +5,17 @@
 The posts are those of geocov19 over and over, with a number added to each author and text.
 """
 
-import argparse
-import os
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import polars as pl
+from common import children_peak_gigabytes, data_parser, timed
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=os.environ.get("ISOGLOSS_DATA"))
+    parser = data_parser(__doc__)
     parser.add_argument("--posts", type=int, default=1_000_000)
     arguments = parser.parse_args()
     posts = pl.read_parquet(arguments.data / "geocov19" / "posts.parquet").lazy()
@@ -28,14 +24,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "in.parquet")
         pl.concat(copies).head(arguments.posts).sink_parquet(source)
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "isogloss", "topics", source, "-o", folder], check=True
-        )
-        seconds = time.perf_counter() - start
-    unit = 1 if sys.platform == "darwin" else 1024
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit
-    print(f"{arguments.posts:,} posts, {seconds:.0f} s, peak memory {peak / 1e9:.2f} GB")
+        command = [sys.executable, "-m", "isogloss", "topics", source, "-o", folder]
+        seconds, _ = timed(subprocess.check_call, command)
+    peak = children_peak_gigabytes()
+    print(f"{arguments.posts:,} posts, {seconds:.0f} s, peak memory {peak:.2f} GB")
 
 
 if __name__ == "__main__":

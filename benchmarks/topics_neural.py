@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from topics_data import Corpus, argument_parser, load, print_table
+from topics_data import Corpus, argument_parser, load, print_means
 from topics_peers import Fitted, coherence, combined_tm, ours
 
 from isogloss.compare.topics import measures
@@ -68,7 +68,7 @@ def main() -> None:
                 }
                 figures = coherence(fitted.word_weights, corpus.held_out) | others
                 runs.append({"corpus": name, "method": method} | figures)
-    print_table(runs, ["corpus", "method"])
+    print_means(runs, ["corpus", "method"])
 
 
 if __name__ == "__main__":

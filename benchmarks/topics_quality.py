@@ -10,7 +10,7 @@ a pair of words that no held-out post has scored 0, where NPMI gives it about -0
 from dataclasses import replace
 
 import numpy as np
-from topics_data import argument_parser, load, print_table
+from topics_data import argument_parser, load, print_means
 from topics_peers import coherence, ours, sklearn_nmf, tomotopy_lda
 
 from isogloss.compare.topics import measures
@@ -53,7 +53,7 @@ def main() -> None:
                         telling_words(corpus.train, groups, corpus.topics), held_out
                     )
                     runs.append(key | {"method": f"{method}, our ranking"} | reranked)
-    print_table(runs, ["corpus", "method"])
+    print_means(runs, ["corpus", "method"])
 
 
 if __name__ == "__main__":

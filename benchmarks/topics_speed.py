@@ -7,7 +7,7 @@ the cores, and is timed for sampling alone; SNTM's time includes reading the cac
 its topics.
 """
 
-from topics_data import argument_parser, load, print_table
+from topics_data import argument_parser, load, print_means
 from topics_neural import POSTS, capped, sntm
 from topics_peers import LDA_ITERATIONS, combined_tm, ours, sklearn_nmf, tomotopy_lda
 
@@ -42,7 +42,7 @@ def main() -> None:
                 "CombinedTM / SNTM": peer / neural,
             }
             runs.append({"corpus": name} | seconds)
-    print_table(runs, ["corpus"], digits=2)
+    print_means(runs, ["corpus"], digits=2)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 import polars as pl
-from atlas import areas, names, regions, sources
+from atlas import area_names, areas, names, regions, sources
 
 from isogloss.places.atlas import DATA, TOWN_STEPS_PER_DEGREE
 from isogloss.places.towns import count_people
@@ -48,7 +48,7 @@ def main() -> None:
         sources.read_country_names(folders.natural_earth),
         sources.read_cldr_names(folders.cldr),
     )
-    named_areas = names.add_area_names(
+    named_areas = area_names.add_area_names(
         areas.list_areas(towns, units, landforms, outlines, countries),
         countries,
         *listed,
@@ -58,7 +58,7 @@ def main() -> None:
     write_places(places)
     gazetteer = names.list_names(places)
     write_names(gazetteer)
-    names.wider_names(gazetteer, places, *listed).write_parquet(DATA / "wider_names.parquet")
+    area_names.wider_names(gazetteer, places, *listed).write_parquet(DATA / "wider_names.parquet")
 
 
 if __name__ == "__main__":

@@ -20,8 +20,9 @@ OPENING = """# Commands and functions
 
 <!-- Written by scripts/write_reference.py. Change the help or the docstring, and run it. -->
 
-`INPUT` is one or more [files, folders or globs](formats.md), or `-` for standard input. Messages and
-progress go to standard error. A failure gives one message and exit status 1; a misused option gives 2.
+`INPUT` is one or more [files, folders or globs](formats.md), or `-` for standard input. Messages
+and progress go to standard error. A failure gives one message and exit status 1, or 2 for an
+unknown option.
 
 Each command has a Python twin, whose keywords are its options with `_` for `-`. A twin also takes a
 polars or pandas frame, and writes files only if it is given `output`. A repeatable option is a list

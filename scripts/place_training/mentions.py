@@ -8,9 +8,10 @@ from isogloss.places.mention_features import describe_mentions
 from isogloss.places.mentions import possible_mentions
 from isogloss.text.tokens import tokenize
 from place_training.fit import Examples
+from place_training.forms import KIND_SHARES
 from place_training.geotags import Habits, judge
 from place_training.junk import pick
-from place_training.synthetic import KIND_SHARES, ProfileMaker
+from place_training.synthetic import ProfileMaker
 
 # People talk about distant places far more often than they claim to live in them.
 HABITS = Habits(near=0.4, region=0.12, country=0.25)

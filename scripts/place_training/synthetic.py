@@ -13,79 +13,19 @@ from isogloss.places.atlas import load_atlas
 from isogloss.places.gazetteer import Source, all_names
 from isogloss.places.lexicon import with_frequencies
 from isogloss.places.usage import log_usage
-from isogloss.places.writing import ARABIC, COUNTRY_SCRIPTS, CYRILLIC, EAST_ASIAN, OTHER_SCRIPT
-from place_training.junk import USUAL_SHORT_FORM, JunkMaker, pick
-
-# Each form's weight. The place meant is the first; {words} are ordinary words.
-FORMS = {
-    "town": {
-        "{town}": 34,
-        "{town}{comma}{country}": 22,
-        "{town}{comma}{region}": 14,
-        "{town}{comma}{region_code}": 7,
-        "{town}{comma}{country_code}": 2,
-        "{town}{comma}{region}{comma}{country}": 4,
-        "{town}{comma}{region_code}{comma}{country}": 1,
-        "{country}{comma}{town}": 2,
-        "{region}{comma}{town}": 1,
-        "{town} {flag}": 2,
-        "{town} {any_flag}": 1.5,
-        "{town}{bar}{other}": 4,
-        "{compass} {town}": 2,
-        "{title}, {town}": 1.5,
-        "{title}, {town}{comma}{region_code}": 0.7,
-        "{unknown}{comma}{town}": 1.5,
-        "{word} {town}": 1,
-        "{town} {word}": 0.7,
-        "{words}{bar}{town}": 1.5,
-        "{town}{bar}{words}": 1.5,
-    },
-    "region": {
-        "{region}": 8,
-        "{region}{comma}{country}": 8,
-        "{unknown}{comma}{region}": 1,
-        "{region} {any_flag}": 0.3,
-        "{region_code}{comma}{country}": 1,
-        "{unknown}{comma}{region_code}": 0.5,
-        "{hamlet}, {region}": 0.5,
-        "{hamlet}, {region_code}": 0.3,
-        "{title}, {unknown}, {region_code}": 0.2,
-        "{long_code}": 0.5,
-        "{region_code}": 0.4,
-        "{compass} {region}": 1.5,
-    },
-    "district": {"{district}": 3, "{district}{comma}{country}": 2, "{district}{comma}{region}": 1},
-    "country": {
-        "{country}": 20,
-        "{country_code}": 0.7,
-        "{flag}": 2,
-        "{country} {flag}": 1,
-        "{unknown}{comma}{country}": 1.5,
-        "{words}{bar}{country}": 1,
-        "{country}{bar}{other}": 1,
-        "{hamlet}, {country}": 0.4,
-        "{compass} {country}": 0.8,
-        "{word} {country}": 1,
-    },
-}
-KIND_SHARES = {"town": 0.62, "region": 0.14, "district": 0.04, "country": 0.2}
-OWN_STYLES = {CYRILLIC: "cyrillic", ARABIC: "arabic", EAST_ASIAN: "asian", OTHER_SCRIPT: "other"}
-STYLES = {"main": 10, "latin": 2, **dict.fromkeys(OWN_STYLES.values(), 0.25)}
-COMMAS = {", ": 12, ",": 2, " ": 4, " - ": 2, "-": 0.5, "/": 0.5}
-COMPASS = [
-    "North",
-    "South",
-    "East",
-    "West",
-    "Central",
-    "Northern",
-    "Southern",
-    "NW",
-    "SE",
-    "Greater",
-]
-BARS = [" / ", "/", " | ", " • ", " & ", " ✈️ "]
-CASINGS = {str: 14, str.lower: 4, str.upper: 1}
+from isogloss.places.writing import COUNTRY_SCRIPTS
+from place_training.forms import (
+    BARS,
+    CASINGS,
+    COMMAS,
+    COMPASS,
+    FORMS,
+    KIND_SHARES,
+    OWN_STYLES,
+    STYLES,
+)
+from place_training.junk import JunkMaker, pick
+from place_training.spellings import spellings_in_use
 
 
 class ProfileMaker:
@@ -105,7 +45,7 @@ class ProfileMaker:
             kind: (table["place"].to_list(), table.select(odds.cum_sum()).to_series().to_list())
             for (kind,), table in places.partition_by("kind", as_dict=True).items()
         }
-        self.spellings = _spellings()
+        self.spellings = spellings_in_use()
         self.junk = JunkMaker(data, self.random)
 
     def profiles(self, places: int, junk: int) -> pl.DataFrame:
@@ -192,36 +132,3 @@ def _appeal(places: pl.DataFrame) -> pl.Series:
         .then(4)
         .otherwise(1)
     ).to_series()
-
-
-def _spellings() -> dict[tuple[int, str], list[str]]:
-    key, source = pl.col("key"), pl.col("source")
-    asian = key.str.contains(r"^[\p{Han}\p{Katakana}\p{Hangul}]")
-    in_use = pl.max_horizontal("world_title", "english_title") >= 0.3
-    mostly_name = pl.col("english_title") > pl.col("english_lower")
-    style = (
-        pl.when(source == Source.FLAG).then(pl.lit("flag"))
-        .when(source == Source.CODE).then(pl.lit("code"))
-        .when(USUAL_SHORT_FORM).then(pl.lit("short"))
-        .when(source > Source.CODE).then(None)
-        .when(asian).then(pl.lit("asian"))
-        .when(pl.col("words") > 1).then(None)
-        .when(key.str.contains(r"^\p{Arabic}")).then(pl.lit("arabic"))
-        .when(key.str.contains(r"^\p{Cyrillic}")).then(pl.lit("cyrillic"))
-        .when(~key.str.contains(r"^\p{Latin}")).then(pl.lit("other"))
-        .when(source == Source.SHORTENED, mostly_name).then(pl.lit("short"))
-        .when(in_use, pl.col("world_title") >= pl.col("world_lower")).then(pl.lit("latin"))
-    )  # fmt: skip
-    written = (
-        pl.when(source >= Source.CODE)
-        .then(key.str.to_uppercase())
-        .otherwise(key.str.to_titlecase())
-    )
-    names = with_frequencies(all_names(), "key")
-    size = load_atlas().places["population"].gather(names["place"]).log10()
-    names = names.with_columns(size=size).with_columns(style=style).drop_nulls("style")
-    # Of a place's spellings in one script, people use those that the lexicon has met.
-    seen = pl.max_horizontal("world_title", "world_lower") > 0
-    names = names.filter(seen | ~seen.any().over("place", "style") | (source >= Source.SHORTENED))
-    grouped = names.group_by("place", "style", maintain_order=True).agg(written)
-    return {(place, style): keys for place, style, keys in grouped.rows()}

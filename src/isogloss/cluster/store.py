@@ -71,6 +71,21 @@ class Store:
         system, place = self._open(path)
         system.delete(place, True)
 
+    def write(self, path: StrPath, content: bytes) -> None:
+        system, place = self._open(path)
+        stream = system.create(place)
+        try:
+            stream.write(bytearray(content))
+        finally:
+            stream.close()
+
+    def replace(self, source: str, target: str) -> None:
+        """Hadoop renames neither over a file nor into a folder that is missing."""
+        system, place = self._open(target)
+        system.delete(place, False)
+        system.mkdirs(place.getParent())
+        self._move([(source, target)])
+
     def files(self, source: StrPath) -> list[StoredFile]:
         """The files that a file, folder or glob stands for, in the order that they are read."""
         if not is_address(source):

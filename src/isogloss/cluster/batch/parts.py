@@ -72,6 +72,10 @@ class Parts(Generic[T]):
         """Store the parts on the executors' disks. A lost one is made again from its inputs."""
         return Parts(_singly(self.packed()).persist(StorageLevel.DISK_ONLY))
 
+    def release(self) -> None:
+        """Free the disks of what was kept."""
+        self._rdd.unpersist()
+
     def __add__(self, other: "Parts[T]") -> "Parts[T]":
         return Parts(self.packed().union(other.packed()))
 

@@ -47,6 +47,8 @@ def connect(spark: Spark, packages: Sequence[str] = ()) -> "SparkSession":
     if spark.startswith("local"):
         os.environ.setdefault("SPARK_LOCAL_IP", _LOOPBACK)
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        # With a local master, every core's task shares the driver's heap.
+        os.environ.setdefault("SPARK_DRIVER_MEMORY", f"{1 + (os.cpu_count() or 1) // 2}g")
         settings |= dict.fromkeys(("spark.driver.host", "spark.driver.bindAddress"), _LOOPBACK)
     running = SparkSession.getActiveSession()
     if running and running.sparkContext.master != spark:
@@ -88,4 +90,4 @@ def spark_faults() -> Iterator[None]:
                 "Python in PYSPARK_PYTHON."
             ) from error
         cause = (_CAUSE.findall(trace) or [trace.strip()])[-1]
-        raise IsoglossError(f"Spark failed: {cause:.400}. Its logs say more.") from error
+        raise IsoglossError(f"Spark failed: {cause:.400}. The executors' logs say more.") from error

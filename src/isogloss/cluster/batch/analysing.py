@@ -25,6 +25,7 @@ from isogloss.tasks.locate.evidence import Evidence
 from isogloss.tasks.locate.located import Located
 from isogloss.tasks.locate.paper_rule import PaperRule
 from isogloss.tasks.locate.whereabouts import Whereabouts
+from isogloss.tasks.topics.sample import draw_texts
 from isogloss.tasks.topics.topics import Topics
 
 
@@ -67,8 +68,13 @@ def survey(collection: SpreadCollection, plan: Plan) -> Survey:
 
 
 def _topics(collection: SpreadCollection, plan: Plan) -> Topics | None:
+    paper = plan.finding.start.choice.paper
+
+    def draw(*frames: pl.DataFrame) -> pl.DataFrame:
+        return draw_texts(Posts.of(pl.concat(frames)), paper=paper)
+
     with stage("Drawing texts"):
-        drawn = collection.texts(paper=plan.finding.start.choice.paper)
+        drawn = collection.frames.total(draw, draw)
     return plan.finding.fit(Posts.of(drawn), plan.locating.atlas, collection.timezone)
 
 

@@ -87,9 +87,10 @@ def read_pieces(
     for file, piece in zip(first.found.files, origins, strict=True):
         file.path = piece.name + file.path.removeprefix(str(piece.path))
         file.layout = "frame" if piece.name == FRAME else file.layout
-    counts = {"deleted": len(first.deleted), "followers": 0, "gaps": 0}
+    counts = {"deleted": len(first.deleted), "followers": 0, "gaps": 0, "bytes": 0}
     for posts in first.posts.drain():
         counts["followers"] += posts["followers"].count()
+        counts["bytes"] += int(posts.estimated_size())
         counts["gaps"] += posts["id"].null_count()
         yield from (Chunk(task, posts=some) for some in posts.iter_slices(BATCH_POSTS))
     yield Chunk(task, deleted=first.deleted)

@@ -15,7 +15,7 @@ from isogloss.cluster.batch import second_pass
 from isogloss.cluster.batch.first_pass import Chunk, Report, first_pass, put_together, read_pieces
 from isogloss.cluster.batch.parts import Parts, by_key
 from isogloss.cluster.batch.pieces import FRAME, Piece, file_pieces, frame_pieces, shown, why_unread
-from isogloss.cluster.batch.second_pass import PART_POSTS, Frames, Ranges
+from isogloss.cluster.batch.second_pass import Frames, Ranges
 from isogloss.cluster.store import Store, StoredFile
 from isogloss.errors import IsoglossError
 from isogloss.posts import Posts
@@ -27,7 +27,6 @@ from isogloss.read.options import Settings, check_options
 from isogloss.read.records import InputFile
 from isogloss.read.second_pass import Sifting, check_followers
 from isogloss.scratch import temporary_folder
-from isogloss.stats.splits import draws
 from isogloss.stats.totals import added
 
 _ASKED = ("needs", "extra", "every_row", "language", "dates")
@@ -40,31 +39,12 @@ class SpreadCollection(Account):
 
     def by_author(self) -> Parts[Posts]:
         """Return parts that each hold all the posts of some authors, in order."""
-        size = max(min(self.frames.cores, self.ranges.size), -(-self.ledger.kept // PART_POSTS))
+        size = -(-self.ledger.kept // self.ranges.rows)
         return by_key(self.frames, "author", size).map(Posts.of)
 
     def in_order(self, rows: Frames) -> Frames:
         """Sort any tables with ROW, and drop it."""
         return self.ranges.meet(rows=rows).map(lambda tables: tables["rows"].drop(ROW))
-
-    def sample(self, size: int, seed: int = 0) -> pl.DataFrame:
-        """Return all the posts in order or, of more than `size`, about so many by whole authors.
-        No author then gives more than a hundredth of them."""
-        share, most = size / self.ledger.kept, max(size // 100 // self.frames.size, 1)
-        if share >= 1:
-            return pl.concat(self.frames.collect()).drop(ROW)
-        is_early = pl.int_range(pl.len()).over("author") < most
-        drawn = self.frames.map(lambda p: p.filter(draws(p["author"], seed) < share, is_early))
-        return pl.concat(drawn.collect()).drop(ROW)
-
-    def texts(self, extra: Sequence[str] = (), *, paper: bool = False) -> pl.DataFrame:
-        """Return the posts that topics would be learned from on one machine."""
-        from isogloss.tasks.topics.sample import draw_texts
-
-        def draw(*frames: pl.DataFrame) -> pl.DataFrame:
-            return draw_texts(Posts.of(pl.concat(frames)), extra, paper=paper)
-
-        return self.frames.total(draw, draw)
 
 
 def read_on_spark(
@@ -83,7 +63,10 @@ def read_on_spark(
     check_followers(settings, lambda: counts["followers"])
 
     records, chunks = found.ledger.read, items.flat_map(_if_chunk)
-    ranges, posts = Ranges.of(records, items.cores), chunks.flat_map(numbering.posts)
+    ranges, posts = (
+        Ranges.of(records, counts["bytes"], items.cores),
+        chunks.flat_map(numbering.posts),
+    )
     deleted = chunks.flat_map(lambda chunk: [] if chunk.deleted is None else [chunk.deleted])
     tables = {"posts": posts}
     if counts["gaps"]:

@@ -8,9 +8,12 @@ import polars as pl
 from isogloss.cluster.batch.parts import Parts, addressed, by_key
 from isogloss.read import Ledger, duplicates
 from isogloss.read.dispatch import ROW
+from isogloss.read.limits import MIB
 from isogloss.read.second_pass import RARE_AUTHOR, Sifting, numbers_in_use
 
-PART_POSTS = 250_000
+# A part passes through an executor's heap in one piece, and Spark's default heap is 1 GB.
+PART_POSTS, PART_BYTES = 250_000, 128 * MIB
+_FEWEST_POSTS = 500
 
 Frames = Parts[pl.DataFrame]
 Counted = tuple[pl.DataFrame, Ledger]
@@ -24,8 +27,10 @@ class Ranges:
     size: int
 
     @classmethod
-    def of(cls, records: int, cores: int) -> "Ranges":
-        rows = min(PART_POSTS, -(-records // cores))
+    def of(cls, records: int, size: int, cores: int) -> "Ranges":
+        """`size` is that of the posts, in bytes."""
+        shared = max(-(-records // cores), _FEWEST_POSTS)
+        rows = min(shared, PART_POSTS, records * PART_BYTES // (size + 1) + 1)
         return cls(rows, -(-records // rows))
 
     def meet(self, **tables: Frames) -> Parts[dict[str, pl.DataFrame]]:

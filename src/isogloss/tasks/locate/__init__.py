@@ -54,13 +54,15 @@ class Locating:
             raise IsoglossError(f"{model}: a model fixes its method and settings. Leave them out.")
         self.method = self.saved.method if self.saved else method or "fused"
         kind = method_class(self.method)
+        self._places = None
         if self.saved:
-            self.locator = kind.from_folder(self.saved, signals=self.signals, seed=seed)
+            with self.saved.restoring():
+                self.locator = kind.from_folder(self.saved, signals=self.signals, seed=seed)
+                self._places = remembered_places(self.saved, atlas, str(model))
         else:
             settings = checked_settings(default_settings(kind, Locator), setting)
             settings = _preset(preset, kind, self.method) | settings
             self.locator = kind(signals=self.signals, seed=seed, shareable=shareable, **settings)
-        self._places = remembered_places(self.saved, atlas, model) if self.saved and model else None
         self._shareable = shareable
         self.labels = None if labels is None else read_labels(labels, atlas)
 

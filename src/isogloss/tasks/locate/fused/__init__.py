@@ -46,9 +46,11 @@ class FusedLocator:
     ) -> None:
         self.signals, self.seed, self.shareable = signals, seed, shareable
         self._saved: ModelFolder | None = None
+        self._ngrams: Ngrams | None = None
+        self._weighing = Weighing()
 
     def ngrams(self, unit: str) -> Ngrams:
-        return Ngrams(**self._saved.settings["ngrams"]) if self._saved else NGRAMS[unit]
+        return self._ngrams or NGRAMS[unit]
 
     def fit(self, problem: Problem) -> Self:
         self._problem, has_labels = problem, problem.labelled_authors >= MIN_LABELS
@@ -142,7 +144,9 @@ class FusedLocator:
     @classmethod
     def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:
         locator = cls(signals=signals, seed=seed)
-        locator._saved = saved
+        locator._saved, locator._ngrams = saved, Ngrams(**saved.settings["ngrams"])
+        ranker, reliability = Ranker(**saved.part("ranker")), saved.arrays["profile.reliability"]
+        locator._weighing = Weighing(saved.settings["first_guess"], ranker, reliability)
         return locator
 
     def _restored(self) -> tuple[dict[str, Signal], Weighing]:
@@ -152,10 +156,7 @@ class FusedLocator:
         for name, kind in (("text", TextScorer), ("dialect", HabitScorer)):
             if name in names:
                 signals[name] = Fixed(kind.restored(saved.part(name), self._problem))
-        ranker = Ranker(**saved.part("ranker"))
-        return signals, Weighing(
-            saved.settings["first_guess"], ranker, saved.arrays["profile.reliability"]
-        )
+        return signals, self._weighing
 
 
 def _learn(signals: dict[str, Signal], training: Training, weighing: Weighing) -> Fold:

@@ -76,21 +76,14 @@ class SavableLocator(NeuralLocator):
     @classmethod
     def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:
         arrays, settings = saved.arrays, saved.settings
-        try:
-            untaught = set(cls.uses) - set(settings["views"])
-            signals = [signal for signal in signals if signal not in untaught]
-            locator = cls(signals=signals, seed=seed, **settings["network"])
-            locator.tfidf = Tfidf(arrays["columns"], arrays["rarity"])
-            locator.temperature = float(settings["temperature"])
-            locator._stored_cells = arrays["class_cells"]
-            with seeded(seed):
-                network = locator._build(len(arrays["class_cells"])).to(best_device()).eval()
-            network.load_state_dict(
-                {n: to_tensor(arrays[_WEIGHTS + n]) for n in network.state_dict()}
-            )
-        except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise IsoglossError(
-                f"--model: not a whole {cls.name} model ({error}). Copy or train it again."
-            ) from error
+        untaught = set(cls.uses) - set(settings["views"])
+        signals = [signal for signal in signals if signal not in untaught]
+        locator = cls(signals=signals, seed=seed, **settings["network"])
+        locator.tfidf = Tfidf(arrays["columns"], arrays["rarity"])
+        locator.temperature = float(settings["temperature"])
+        locator._stored_cells = arrays["class_cells"]
+        with seeded(seed):
+            network = locator._build(len(arrays["class_cells"])).to(best_device()).eval()
+        network.load_state_dict({n: to_tensor(arrays[_WEIGHTS + n]) for n in network.state_dict()})
         locator.network = network
         return locator

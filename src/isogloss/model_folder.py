@@ -15,7 +15,7 @@ from isogloss.errors import IsoglossError
 from isogloss.output import StrPath, local_path, restore_interrupted, staged_folder
 
 FORMAT_VERSION = 1
-FILES = SETTINGS, ARRAYS, CARD = "model.json", "arrays.safetensors", "README.md"
+SETTINGS, ARRAYS, CARD = "model.json", "arrays.safetensors", "README.md"
 
 
 def check_replaceable(folder: StrPath) -> None:

@@ -40,7 +40,7 @@ def test_help_loads_nothing_slow():
 @pytest.mark.parametrize(
     ("command", "needless"),
     [
-        ("geocode", {"matplotlib", "jinja2", "numba.np.linalg"}),
+        ("geocode", {"matplotlib", "jinja2", "numba"}),
         ("sentiment", {"matplotlib", "jinja2", "shapely", "scipy.sparse"}),
     ],
 )

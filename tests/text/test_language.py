@@ -1,6 +1,7 @@
 import polars as pl
 
-from isogloss.text.language import complete, identify, language_codes
+from isogloss.text.language import complete, identify
+from isogloss.text.language_codes import language_codes
 from isogloss.text.tokens import tokenize
 
 

@@ -11,7 +11,7 @@ from isogloss.read.values.mentions import any_mentions, handle_lists
 from isogloss.read.values.plain_text import plain_text, trimmed
 from isogloss.read.values.points import box_centres, parse_count, parse_degrees, parse_points
 from isogloss.read.values.sparse import patch
-from isogloss.text.language import identify, language_codes
+from isogloss.text.language_codes import language_codes
 
 _PLACE_LEVELS = {
     **dict.fromkeys(("city", "poi", "neighborhood"), "city"),
@@ -59,7 +59,14 @@ def _languages(posts: pl.DataFrame, settings: Settings) -> pl.Series:
     given = language_codes(posts["lang"])
     if not (settings.language or settings.lang):
         return given
-    return patch(given, given.is_null() & ~posts[FINISHED], posts["text"], identify)
+    return patch(given, given.is_null() & ~posts[FINISHED], posts["text"], _identify)
+
+
+def _identify(texts: pl.Series) -> pl.Series:
+    # It loads the compiler, which a table that gives its languages does without.
+    from isogloss.text.language import identify
+
+    return identify(texts)
 
 
 def _is_repost(texts: pl.Series) -> pl.Expr:

@@ -11,7 +11,7 @@ import polars as pl
 
 from isogloss.errors import IsoglossError, check_choice
 from isogloss.posts import POST_SCHEMA
-from isogloss.text.language import language_codes
+from isogloss.text.language_codes import language_codes
 
 DATE_ORDERS = ("dmy", "mdy")
 NAMEABLE_FIELDS = (*POST_SCHEMA, "lat_lon", "lon_lat")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
 from isogloss.text.characters import beyond_ascii
-from isogloss.text.language import language_codes
+from isogloss.text.language_codes import language_codes
 from isogloss.text.stop_words import leans_foreign
 from isogloss.text.tokens import Tokens, tokenize
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
+from isogloss.api.rows import collecting
 from isogloss.errors import check_choice
 from isogloss.output import StrPath, table_output
 from isogloss.places.atlas import Atlas, load_atlas
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 _STRINGS = pl.Schema({"profile_location": pl.String()})
 
 
-def geocode(
+@contextmanager
+def geocode_rows(
     input: Source | pl.Series,
     *,
     output: StrPath | None = None,
@@ -29,7 +31,7 @@ def geocode(
     mentions: bool = False,
     seed: int = 0,
     **options: Unpack[ReadOptions],
-) -> pl.DataFrame:
+) -> Iterator[pl.LazyFrame]:
     """Return a row per input row: its likeliest place, and every reading in `candidates`.
 
     `input` is a file, a frame, or a Series of strings. The place comes from `profile_location`;
@@ -38,20 +40,6 @@ def geocode(
 
     With `mentions`, return a row for each place that the posts' text names.
     """
-    with geocoded(input, output, level, regions, mentions, **options) as table:
-        return table.collect()
-
-
-@contextmanager
-def geocoded(
-    input: Source | pl.Series,
-    output: StrPath | None,
-    level: str,
-    regions: StrPath | None = None,
-    mentions: bool = False,
-    **options: Unpack[ReadOptions],
-) -> Iterator[pl.LazyFrame]:
-    """Write `output` without holding a row for each input row in memory."""
     check_choice("--level", level, LEVELS)
     source = _as_source(input, "text" if mentions else "profile_location")
     with table_output(output) as write:
@@ -59,6 +47,9 @@ def geocoded(
         with found(source, output, level, load_atlas(regions), options) as table:
             write(table)
             yield table
+
+
+geocode = collecting(geocode_rows)
 
 
 @contextmanager

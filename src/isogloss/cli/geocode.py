@@ -21,9 +21,7 @@ class _Options:
 @with_options(_Options, Reading, Filters)
 def command(inputs: options.Inputs, output: options.OutputFile = "-", **given: Any) -> None:
     """Turn profile locations into places: a row per input row, with every plausible reading."""
-    # Not `isogloss.geocode`, which would load the whole table in order to return it.
-    from isogloss.api.geocode import geocoded
+    from isogloss.api.geocode import geocode_rows
 
-    del given["seed"]
-    with geocoded(inputs, output, **given):
+    with geocode_rows(inputs, output=output, **given):
         pass

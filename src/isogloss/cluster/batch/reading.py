@@ -8,7 +8,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import polars as pl
 from pyspark.sql import DataFrame, SparkSession
 
 from isogloss.cluster.batch import second_pass

@@ -1,4 +1,4 @@
-"""`isogloss.stream`: located and scored posts from a Kafka topic, and estimates as periods close."""
+"""`isogloss.stream`: a Kafka topic's posts, located and scored, and estimates as periods close."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -72,13 +72,14 @@ def stream(
     choices = Choices(given, reading, signals, min_confidence, level, period, seed)
     waited, stops = timedelta(hours=lateness), stop_at_end or finish
     pace = Pace(interval, int(remember), waited, from_end, stops, finish, skip_lost)
-    folder = None if spark is not None else local_path(output)
-    with opened(topic) as source:
-        if folder is None:
-            from isogloss.cluster.stream.spark_run import drive_on_spark
+    if spark is not None:
+        from isogloss.cluster.stream.spark_run import drive_on_spark
 
+        with opened(topic) as source:
             return drive_on_spark(spark, source, target, str(output), choices, pace)
-        rules, shelf = Rules(choices), LocalShelf(folder)
+    folder, rules = local_path(output), Rules(choices)
+    with opened(topic) as source:
+        shelf = LocalShelf(folder)
         return drive(source, target, shelf, rules, pace, lambda run, to: Light(run, folder, to))
 
 

@@ -43,7 +43,7 @@ class Journal:
         self.shelf, saved = shelf, shelf.names(_POSITIONS)
         self.position = self._read(f"{_POSITIONS}/{saved[-1]}") if saved else Position(identity)
         taken = [name for name in (POSTS, DEAD, DELETED, PERIODS, REPORT) if shelf.names(name)]
-        if taken and not saved:
+        if taken and not (saved or shelf.names(_DRAFTS)):
             raise IsoglossError(
                 f"{shelf}: has {taken[0]}/, but no stream's state to go on from. Choose a new "
                 "folder with -o."
@@ -63,7 +63,9 @@ class Journal:
             folder = f"{_DRAFTS}/{name}"
             if _SEAL in self.shelf.names(folder):
                 position = self._read(f"{folder}/{_SEAL}")
-                if position.number == self.position.number + 1 and has_happened(position):
+                is_next = position.number == self.position.number + 1
+                is_next &= position.identity == self.position.identity
+                if is_next and has_happened(position):
                     self.apply(Draft(self.shelf, folder, position))
             self.shelf.remove(folder)
 

@@ -31,8 +31,7 @@ def place(rows: pl.DataFrame, context: pl.DataFrame, rules: Rules) -> pl.DataFra
     if not locating.saved:
         # Weights learned from one batch would make each batch's answers a different model's.
         problem.labelled_authors = 0
-    locator: Any = _Once(locating.locator.fit(problem), len(authors))
-    located = Located(problem, locator, locating.signals)
+    located = _First(len(authors), problem, _Once(locating.locator.fit(problem)), locating.signals)
     answers = located.answers().head(len(authors))
     placed = back_off(answers, asking.min_confidence, asking.level, problem)
     return pl.DataFrame([authors]).hstack(
@@ -44,19 +43,28 @@ def place(rows: pl.DataFrame, context: pl.DataFrame, rules: Rules) -> pl.DataFra
     )
 
 
-class _Once:
-    """Stands for a fitted locator, so that answers and whereabouts share one scoring, and the
-    rows after the first `wanted` cost none."""
+class _First(Located):
+    """Infers nothing for the rows after the first `wanted`."""
 
-    def __init__(self, locator: Locator, wanted: int) -> None:
-        self._locator, self._wanted = locator, wanted
+    def __init__(self, wanted: int, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._wanted = wanted
+
+    def _others(self, homes: pl.DataFrame) -> Rows:
+        rows = super()._others(homes)
+        return rows[rows < self._wanted]
+
+
+class _Once:
+    """Stands for a fitted locator, so that answers and then whereabouts share one scoring."""
+
+    def __init__(self, locator: Locator) -> None:
+        self._locator = locator
         self._blocks: list[Beliefs] | None = None
 
     def apply(self, rows: Rows, summarise: Callable[[Beliefs], T], **_: bool) -> list[T]:
         if self._blocks is None:
-            # One row at least, since callers join the blocks.
-            scored = rows[: max(1, int((rows < self._wanted).sum()))]
-            self._blocks = self._locator.apply(scored, _unexplained)
+            self._blocks = self._locator.apply(rows, _unexplained)
         asked = ((block, np.isin(block.rows, rows)) for block in self._blocks)
         return [
             summarise(Beliefs(b.rows[own], b.chances[own], b.informed[own])) for b, own in asked

@@ -31,7 +31,7 @@ def follow_topic(
     def take_batch(messages: DataFrame, number: int) -> None:
         with busy:
             try:
-                # Transactions' markers take up offsets too, so only Spark's log has the batch's end.
+                # Transactions' markers take up offsets too, so only Spark's log has the end.
                 line = shelf.read(f"{checkpoint}/offsets/{number}").decode().splitlines()[-1]
                 ends = json.loads(line[line.index("{") :])[topic.name]
                 offsets = {int(partition): end for partition, end in ends.items()}

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 from topics_data import Corpus, argument_parser, load, print_means
-from topics_peers import Fitted, coherence, combined_tm, ours
+from topics_peers import Fitted, coherence, combined_tm, leading_words, ours
 
 from isogloss.compare.topics import measures
 from isogloss.nn.sentence_embeddings import DEFAULT_MODEL, SentenceEmbedder
@@ -58,7 +58,7 @@ def main() -> None:
         vectors = embed(pl.Series(corpus.vocabulary.words))
         for seed in range(arguments.seeds):
             for method, fitted in entrants(corpus, seed, embed).items():
-                leaders = measures.leading_words(fitted.word_weights)
+                leaders = leading_words(fitted.word_weights)
                 others = {
                     "irbo": measures.inverted_overlap(leaders),
                     "embedding coherence": measures.embedding_coherence(vectors[leaders]),

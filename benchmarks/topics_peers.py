@@ -104,8 +104,12 @@ def combined_tm(corpus: Corpus, seed: int, embed: Callable, epochs: int) -> Fitt
     return Fitted(model.get_topic_word_matrix(), topic_of, time.perf_counter() - start)
 
 
+def leading_words(word_weights: np.ndarray) -> measures.Leaders:
+    return np.argsort(-word_weights, axis=1, kind="stable")[:, : measures.TOP_WORDS]
+
+
 def coherence(word_weights: np.ndarray, held_out: Documents) -> dict[str, float]:
-    leaders = measures.leading_words(word_weights)
+    leaders = leading_words(word_weights)
     pairs, distinct = (
         measures.Coherence(leaders, held_out.presence),
         measures.distinct_share(leaders),

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import polars as pl
+from tiny_bert import save_tiny_bert
 
 from isogloss.synthetic import TOPICS
 
@@ -48,14 +49,4 @@ def topic_with(found, word):
 
 def tiny_embeddings(folder):
     """Save a sentence-transformers model with random weights, and return its path."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *" ".join(TOPICS.values()).split()]
-    BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 1}
-    BertModel(BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)).save_pretrained(
-        folder
-    )
-    return str(folder)
+    return str(save_tiny_bert(folder, " ".join(TOPICS.values()).split(), width=16))

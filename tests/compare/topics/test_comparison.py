@@ -60,7 +60,7 @@ def test_the_most_topics_that_read_as_well_are_recommended():
     [
         ({"sweep": "depth"}, "--sweep depth: not known"),
         ({"sweep": "topics=5,many"}, "not understood"),
-        ({"setting": "epochs=2"}, "--setting epochs: not known"),
+        ({"setting": "epochs=2"}, "--setting epochs: not a setting of cooccurrence"),
     ],
 )
 def test_bad_options_are_refused(posts, options, message):

@@ -1,15 +1,16 @@
 """The methods to compare, each with those of the settings that it has."""
 
 from collections.abc import Sequence
-from inspect import signature
 from typing import Any
 
 from isogloss.compare.evaluation import SAVED
+from isogloss.compare.settings import refuse_unused
 from isogloss.errors import IsoglossError
-from isogloss.methods import Settings, method_names, setting_pairs
+from isogloss.methods import Settings, default_settings, method_names, setting_pairs
 from isogloss.output import StrPath
 from isogloss.places.atlas import Atlas
 from isogloss.tasks.locate import Locating
+from isogloss.tasks.locate.locator import Locator
 from isogloss.tasks.locate.methods import method_class
 
 
@@ -35,12 +36,7 @@ class Entrants:
     def check(self, also: Sequence[str] = (), *, refitted: bool = False) -> None:
         """Refuse now what would fail after long work, and any setting that would be ignored."""
         methods = list(dict.fromkeys([*self.methods, *also]))
-        taken = {setting for method in methods for setting in self._settings_of(method)}
-        for setting in self._settings.keys() - taken:
-            raise IsoglossError(
-                f"--setting {setting}: not a setting of {' or '.join(methods) or 'a saved model'}. "
-                "Leave it out, or add its method with --method."
-            )
+        refuse_unused("--setting", self._settings, {name: _known(name) for name in methods})
         if sum("export" in self._settings_of(method) for method in methods) * (1 + refitted) > 1:
             raise IsoglossError(
                 "--setting export: several fits would write the same file. Leave it out, or "
@@ -50,7 +46,7 @@ class Entrants:
             self.make(name)
 
     def _settings_of(self, method: str) -> dict[str, Any]:
-        own = signature(method_class(method)).parameters
+        own = _known(method)
         return {name: value for name, value in self._settings.items() if name in own}
 
     def make(self, name: str, **overriding: Any) -> Locating:
@@ -59,3 +55,7 @@ class Entrants:
             return Locating(self._atlas, model=self._model, preset=preset, **self._shared)
         setting = self._settings_of(name) | overriding
         return Locating(self._atlas, method=name, setting=setting, preset=preset, **self._shared)
+
+
+def _known(method: str) -> dict[str, Any]:
+    return default_settings(method_class(method), Locator)

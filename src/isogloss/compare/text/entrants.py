@@ -1,8 +1,7 @@
 """The classifiers to compare: methods with their settings, saved models, and the bundled one."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
-from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,8 @@ from isogloss.classify.model import TextModel
 from isogloss.classify.presets import PRESETS
 from isogloss.classify.task import Scorer, TextTask
 from isogloss.compare.evaluation import SAVED
+from isogloss.compare.settings import refuse_unused
+from isogloss.compare.text.sweep import swept_values
 from isogloss.errors import IsoglossError, check_choice
 from isogloss.methods import (
     Settings,
@@ -25,7 +26,6 @@ from isogloss.model_folder import SETTINGS
 from isogloss.output import StrPath, local_path, staged_folder
 
 BUNDLED = "bundled"
-MAX_FITS = 64
 _ENCODER = "encoder"
 _SEED = "seed"  # may be swept like a setting, to show the luck of training
 
@@ -82,7 +82,7 @@ class Entrants:
     ) -> None:
         self.task, self.preset, self.seed = task, preset, seed
         self._settings = dict(setting_pairs(setting))
-        self._steps = _steps(sweep)
+        self._steps = swept_values(sweep)
         names = method_names(method)
         self.by_default = not (names or model or self._settings or self._steps)
         names = names or ([] if model else [DEFAULT_METHOD, *[BUNDLED] * self.by_default])
@@ -121,16 +121,9 @@ class Entrants:
         return task_model(self.task, method, setting, self.preset, swept.get(_SEED, self.seed))
 
     def _check_names(self) -> None:
-        known = list(dict.fromkeys(name for own in self._defaults.values() for name in own))
         swept = self._steps.keys() - ({_SEED} if self._defaults else set())
-        for option, names in (("--setting", self._settings), ("--sweep", swept)):
-            for name in sorted(set(names) - set(known)):
-                choice = f"Choose from {', '.join(known)}" if known else "Leave it out"
-                raise IsoglossError(
-                    f"{option} {name}: not a setting of "
-                    f"{' or '.join(self._defaults) or 'a model that is already trained'}. "
-                    f"{choice}, or add its method with --method."
-                )
+        refuse_unused("--setting", self._settings, self._defaults)
+        refuse_unused("--sweep", swept, self._defaults)
         for name in self._settings.keys() & swept:
             raise IsoglossError(f"--sweep {name}: --setting also gives it. Give only one.")
 
@@ -141,22 +134,3 @@ class Entrants:
             checked_settings(defaults, dict(zip(steps, values, strict=True)), "--sweep")
             for values in product(*steps.values())
         ]
-
-
-def _steps(sweep: Settings) -> dict[str, list[str]]:
-    if isinstance(sweep, Mapping):
-        sweep = {
-            name: ",".join(map(str, values)) if isinstance(values, list | tuple | range) else values
-            for name, values in sweep.items()
-        }
-    steps: dict[str, list[str]] = {}
-    for name, values in setting_pairs(sweep):
-        if not values:
-            raise IsoglossError(f"--sweep {name}: has no values. Write it as {name}=V1,V2.")
-        steps[name] = method_names([*steps.get(name, ()), values])
-    if (fits := prod(map(len, steps.values()))) > MAX_FITS:
-        raise IsoglossError(
-            f"--sweep: these values make {fits:,} combinations, and the limit is {MAX_FITS}. "
-            "Sweep one setting at a time."
-        )
-    return steps

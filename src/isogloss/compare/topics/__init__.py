@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from isogloss.compare.evaluation import SAVED, Evaluation, Tables
+from isogloss.compare.settings import refuse_unused
 from isogloss.compare.splits import Split
 from isogloss.compare.topics.sweep import checked_steps, recommended
 from isogloss.compare.topics.trial import Trial
-from isogloss.errors import IsoglossError, check_choice
+from isogloss.errors import IsoglossError
 from isogloss.methods import Settings, default_settings, load_method, method_names, setting_pairs
 from isogloss.output import StrPath
 from isogloss.posts import Posts
@@ -37,11 +38,10 @@ class TopicComparison:
     ) -> None:
         names = method_names(method) or ([] if model else [DEFAULT_METHOD])
         given, self.entrants = dict(setting_pairs(setting)), {}
-        known = {"embeddings"}
+        known = {}
         for name in names:
             kind = load_method(name, METHODS)
-            own = default_settings(kind, TopicMethod).keys()
-            known |= own
+            own = known[name] = default_settings(kind, TopicMethod)
             self.entrants[name] = TopicFinding(
                 topics=topics,
                 method=name,
@@ -50,8 +50,7 @@ class TopicComparison:
                 label_column=label_column if kind.READS_LABELS else None,
                 seed=seed,
             )
-        for key in given:
-            check_choice("--setting", key, sorted(known))
+        refuse_unused("--setting", given.keys() - {"embeddings"}, known)
         if model:
             unused = {} if names else {"topics": topics, "preset": preset}
             self.entrants[SAVED] = TopicFinding(model=model, **unused)  # type: ignore[arg-type]

@@ -14,10 +14,6 @@ _NEVER = 1e-12  # stands in for the share of a pair that no post has
 Leaders = NDArray[np.int64]
 
 
-def leading_words(word_weights: NDArray[Any]) -> Leaders:
-    return np.argsort(-word_weights, axis=1, kind="stable")[:, :TOP_WORDS]
-
-
 class Coherence:
     """NPMI (Bouma 2009) of each pair of a topic's words, with the post as the window:
     ln(P(a, b) / P(a) P(b)) / -ln P(a, b). A pair with a word that no post has scores -1."""

@@ -93,3 +93,9 @@ def test_some_texts_keep_their_own_tokens():
     )
     assert some.offsets.tolist() == [0, 0, 2]
     assert some.spellings(np.arange(2)).to_list() == ["Cd", "e"]
+
+
+def test_spans_come_back_as_they_were_written_in_any_plane():
+    tokens = t.tokenize(pl.Series(["añ€ 🙂 Ｂig", "", "x\0y مرحبا"]))
+    rows, starts, ends = (pl.Series(each) for each in ([0, 0, 1, 2], [1, 6, 0, 0], [5, 9, 0, 6]))
+    assert tokens.slices(rows, starts, ends).to_list() == ["ñ€ 🙂", "Ｂig", "", "x\0y مر"]

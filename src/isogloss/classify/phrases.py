@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from isogloss.classify.classifier import Floats
 from isogloss.classify.model import TextModel
 from isogloss.compiled import kernel
+from isogloss.stats.prefetch import prefetch
 from isogloss.stats.softmax import softmax
 from isogloss.text.tokens import MENTION, NUMBER, URL, Tokens
 from isogloss.text.word_index import WordIndex
@@ -20,6 +21,7 @@ from isogloss.text.word_index import WordIndex
 # Rows after the words' own: for a handle, a number, a link, any other word, and a text's edge.
 SPECIAL_ROWS = 5
 IMAGINED_TOKENS = 3  # added to a text's length when its phrases are averaged
+_AHEAD, _CACHE_LINE = 5, 16  # in tokens, and in weights
 
 
 def vector_rows(tokens: Tokens, words: WordIndex) -> NDArray[np.int32]:
@@ -85,6 +87,9 @@ def _read(offsets: Any, words: Any, parts: Any, output: Any) -> Any:
         for token in range(first, stop):
             before, word = words[token - 1] if token > first else edge, words[token]
             after = words[token + 1] if token + 1 < stop else edge
+            coming = np.int64(words[min(token + _AHEAD, len(words) - 1)]) * 3 * size
+            for i in range(0, 3 * size, _CACHE_LINE):
+                prefetch(parts, coming + i)
             for i in range(size):
                 active = parts[before, 0, i] + parts[word, 1, i] + parts[after, 2, i]
                 active = active if active > 0 else np.float32(0)

@@ -13,7 +13,7 @@ from isogloss.nn.recurrent import BiLstm
 from isogloss.nn.training import Loss, Schedule, train
 from isogloss.nn.vocabulary import RESERVED, Sequences, Vocabulary
 from isogloss.nn.word_vectors import Vectors
-from isogloss.text.characters import code_points
+from isogloss.text.utf8 import code_points
 
 _LETTER_WIDTH = 20
 _MIMICK_WIDTH = 50

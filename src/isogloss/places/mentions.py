@@ -40,9 +40,7 @@ def possible_mentions(tokens: Tokens) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def read_spans(tokens: Tokens, spans: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Read the characters `start` to `end` of each span's `row` as if they were a profile."""
-    written = tokens.texts.gather(spans["row"]).str.slice(
-        spans["start"], spans["end"] - spans["start"]
-    )
+    written = tokens.slices(spans["row"], spans["start"], spans["end"])
     spellings = written.unique(maintain_order=True)
     places = profile_ranker().rank(spellings, 1e-4)
     weight = pl.col("weight")
@@ -82,9 +80,7 @@ def _join_qualifiers(tokens: Tokens, spans: pl.DataFrame) -> pl.DataFrame:
     close = spans.filter(
         pl.col("row") == pl.col("next_row"), pl.col("next_start") - pl.col("end") <= 2
     )
-    gap = tokens.texts.gather(close["row"]).str.slice(
-        close["end"], close["next_start"] - close["end"]
-    )
+    gap = tokens.slices(close["row"], close["end"], close["next_start"].clip(close["end"]))
     # Without a comma, "George Washington" is more likely a person than that state's town.
     plain = pl.col("famous") | (pl.col("next_key").str.len_chars() <= 3)
     close = close.filter(gap.str.contains("^[,،] ?$") | (plain & gap.is_in(["", " "])))

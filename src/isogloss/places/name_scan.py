@@ -10,14 +10,14 @@ from isogloss.places.name_table import EMPTY, ease_of, extend, find, find_text
 from isogloss.text import characters as chars
 from isogloss.text.tokens import CAPITALS, HASHTAG, TITLE, WORD
 
-_JOINERS = (ord("-"), ord("."))
+_SPACE, _DASH, _DOT, _ZERO, _NINE = b" -.09"
 _REMEMBERED = 1 << 16
 
 
 @inlined
 def _are_words(common: Any, characters: Any, start: int, end: int) -> bool:
     """Whether the characters spell one or two common words, or a number."""
-    if ord("0") <= characters[start] <= ord("9") or find_text(common, characters, start, end) >= 0:
+    if _ZERO <= characters[start] <= _NINE or find_text(common, characters, start, end) >= 0:
         return True
     for cut in range(start + 3, end - 2):
         if (
@@ -61,7 +61,7 @@ def _longest(
             continue
         if not (chars.LETTER <= kind <= chars.DIGIT or kind == chars.UNSPACED):
             gap += 1
-            if gap > 2 or (characters[at] != ord(" ") and characters[at] not in _JOINERS):
+            if gap > 2 or characters[at] not in (_SPACE, _DASH, _DOT):
                 break
             continue
         value, gap = extend(value, characters[at]), 0
@@ -72,13 +72,13 @@ def _longest(
                 at > start and kind_of[characters[at - 1]] in (chars.LETTER, chars.UPPER)
             )
             as_name, as_prefix = ease_of(table, value)
-            dotted = at - start >= 2 and characters[at - 1] == ord(".")
+            dotted = at - start >= 2 and characters[at - 1] == _DOT
             shown = CAPITALS if dotted and case == TITLE else case
             name = find(table, value) if as_name + shown > CAPITALS else -1
             if name >= 0 and words <= name_words[name] and shown >= least_case[name]:
                 best, best_end = name, at + 1
             # Go on only to more initials, or if a longer name written in this case starts so.
-            initials = at - start < 4 and at + 1 < stop and characters[at + 1] == ord(".")
+            initials = at - start < 4 and at + 1 < stop and characters[at + 1] == _DOT
             if as_prefix + case <= CAPITALS and not initials:
                 return best, best_end if best >= 0 else at
     return best, best_end if best >= 0 else stop
@@ -120,7 +120,7 @@ def _scan(
             elif kinds[token] == WORD:
                 word = hashes[token] + np.uint64(3 * (end - start) + cases[token])
                 slot, stop = word % np.uint64(_REMEMBERED), text_starts[row + 1]
-                initial = end < stop and characters[end] == ord(".")
+                initial = end < stop and characters[end] == _DOT
                 if initial or no_name[slot] != word:
                     name, end = _longest(text, start, stop, cases[token], facts, table)
                     if name < 0 and end < ends[token] and not initial:

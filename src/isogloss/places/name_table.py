@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from isogloss.compiled import inlined, uncounted
 from isogloss.stats.splits import mix
-from isogloss.text import characters as chars
+from isogloss.text.characters import character_table
+from isogloss.text.utf8 import code_points
 
 EMPTY = np.uint64(0xCBF29CE484222325)  # the hash of no characters
 _PRIME = np.uint64(0x100000001B3)
@@ -23,7 +24,7 @@ def hash_table(
 
     A key's `ease` is from 1 to 3. If it `runs_on` over several words, its prefixes have it too.
     """
-    characters = chars.character_table()[0][chars.code_points(keys)]
+    characters = character_table()[0][code_points(keys)]
     ends = keys.str.len_chars().cum_sum().cast(pl.Int64).to_numpy()
     size = 1 << len(keys).bit_length()
     # numpy asks for huge pages, where numba would not, which speeds up random probes.

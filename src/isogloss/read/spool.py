@@ -9,12 +9,13 @@ from isogloss.posts import BATCH_POSTS
 from isogloss.read.limits import MIB
 
 MEMORY_BYTES = 96 * MIB
+_DRAINED_ROWS = 2 * BATCH_POSTS
 
 
 class Spool:
     def __init__(self, stem: Path) -> None:
         self._stem = stem
-        self._files: list[Path] = []
+        self._files: dict[Path, int] = {}  # with their rows
         self._held: list[pl.DataFrame] = []
         self._held_bytes = 0
         self.height = 0
@@ -30,24 +31,27 @@ class Spool:
         if not self._files:
             return pl.concat(self._held).lazy()
         self._spill()
-        return pl.scan_parquet(self._files, glob=False)
+        return pl.scan_parquet([*self._files], glob=False)
 
     def drain(self) -> Iterator[pl.DataFrame]:
         """Yield the rows in order, freeing each part as it goes."""
-        for file in self._files:
-            yield pl.read_parquet(file, glob=False)
+        for file, height in self._files.items():
+            # In pieces, since the work on one takes several times its memory.
+            for start in range(0, height, _DRAINED_ROWS):
+                yield pl.scan_parquet(file, glob=False).slice(start, _DRAINED_ROWS).collect()
             file.unlink()
         if self._held:
             held, self._held = pl.concat(self._held), []
-            yield held
+            yield from held.iter_slices(_DRAINED_ROWS) if held.height else [held]
 
     def _spill(self) -> None:
         if self._held:
-            self._files.append(self._stem.with_suffix(f".{len(self._files)}.parquet"))
-            pl.concat(self._held).write_parquet(
-                self._files[-1],
-                compression="uncompressed",
-                statistics=False,
-                row_group_size=BATCH_POSTS,
+            file, held = (
+                self._stem.with_suffix(f".{len(self._files)}.parquet"),
+                pl.concat(self._held),
+            )
+            self._files[file] = held.height
+            held.write_parquet(
+                file, compression="uncompressed", statistics=False, row_group_size=BATCH_POSTS
             )
             self._held, self._held_bytes = [], 0

@@ -8,7 +8,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.compiled import kernel
-from isogloss.text.characters import code_points
 from isogloss.text.tokens import HASHTAG, WORD, Tokens, hash_words
 from isogloss.text.word_index import WordIndex
 
@@ -37,7 +36,7 @@ def is_arabic(tokens: Tokens, languages: pl.Series) -> NDArray[np.bool_]:
         index, votes, letter_votes = _votes()
         word_votes = votes[index.find(tokens.hashes)]
         # The folded characters have lost what tells Persian's yeh and kaf from Arabic's.
-        written = code_points(tokens.texts)
+        written = tokens.written
         found |= judged & (_lean(*words, tokens.ends, written, word_votes, letter_votes) >= 0)
     return np.asarray(found)
 

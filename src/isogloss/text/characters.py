@@ -2,13 +2,10 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-
-from isogloss.compiled import uncounted
 
 SPACE, SILENT, LETTER, UPPER, DIGIT, APOSTROPHE, UNSPACED, EMOJI, FLAG_LETTER, PUNCTUATION = range(
     10
@@ -16,37 +13,6 @@ SPACE, SILENT, LETTER, UPPER, DIGIT, APOSTROPHE, UNSPACED, EMOJI, FLAG_LETTER, P
 
 TABLE_SIZE = 0x20000
 TABLE_PATH = Path(__file__).parent / "data" / "characters.parquet"
-
-
-def beyond_ascii(texts: pl.Series) -> pl.Series:
-    """Whether each text has other characters: many times quicker to ask than any pattern."""
-    return texts.str.len_bytes() != texts.str.len_chars()
-
-
-def code_points(texts: pl.Series) -> NDArray[np.uint32]:
-    """Return the characters of all the texts, end to end."""
-    data = np.frombuffer(texts.str.join().cast(pl.Binary).item(), np.uint8)
-    codes = np.empty(len(data), np.uint32)
-    return codes[: _decode(data, codes)]
-
-
-@uncounted
-def _decode(data: Any, codes: Any) -> int:
-    """polars holds only valid UTF-8."""
-    at = count = np.uint64(0)
-    one = np.uint64(1)
-    while at < np.uint64(len(data)):
-        code = np.int64(data[at])
-        at += one
-        if code >= 0x80:
-            following = 1 + (code >= 0xE0) + (code >= 0xF0)
-            code &= 0x3F >> following
-            for _ in range(following):
-                code = code << 6 | data[at] & 0x3F
-                at += one
-        codes[count] = code
-        count += one
-    return int(count)
 
 
 @cache

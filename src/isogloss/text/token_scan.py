@@ -36,13 +36,11 @@ def _starts_link(folded: Any, at: int, stop: int) -> bool:
 
 
 @uncounted
-def scan_tokens(
-    folded: Any, classes: Any, text_starts: Any, table: Any, offsets: Any, out: Any
-) -> None:
-    """Fold the characters in place, and write the tokens' columns in `out`."""
-    (folds, kind_of), (hashes, kinds, cases, starts, ends) = table, out
+def scan_tokens(written: Any, text_starts: Any, table: Any, offsets: Any, out: Any) -> None:
+    """Write the folded characters, their classes and the tokens' columns in `out`."""
+    (folds, kind_of), (folded, classes, hashes, kinds, cases, starts, ends) = table, out
     for i in range(len(folded)):
-        folded[i], classes[i] = folds[folded[i]], kind_of[folded[i]]
+        folded[i], classes[i] = folds[written[i]], kind_of[written[i]]
     count = 0
     for row in range(len(text_starts) - 1):
         first, stop = text_starts[row], text_starts[row + 1]

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.compiled import kernel
-from isogloss.text import characters as chars
+from isogloss.text.characters import character_table
 from isogloss.text.token_scan import (
     CAPITALS,
     EMOJI,
@@ -23,6 +23,7 @@ from isogloss.text.token_scan import (
     WORD,
     scan_tokens,
 )
+from isogloss.text.utf8 import code_points, strings
 
 __all__ = [
     "CAPITALS",
@@ -58,6 +59,7 @@ class Tokens:
     starts: NDArray[np.int32]  # (tokens,) positions in `characters`, after any # or @
     ends: NDArray[np.int32]
     characters: NDArray[np.uint32]  # the folded code points of all texts, end to end
+    written: NDArray[np.uint32]  # the same, as they were written
     text_starts: NDArray[np.int64]  # (texts + 1,) positions in `characters`
 
     def __len__(self) -> int:
@@ -88,24 +90,25 @@ class Tokens:
 
     def spellings(self, tokens: NDArray[Any], lengths: NDArray[Any] | int = 1) -> pl.Series:
         """Return the given tokens, or runs of tokens that start there, as they were written."""
-        rows, starts = self.rows[tokens], self.starts[tokens]
-        ends = self.ends[tokens + lengths - 1]
-        return self.texts.gather(rows).str.slice(
-            pl.Series(starts - self.text_starts[rows]), pl.Series(ends - starts)
-        )
+        return strings(self.written, self.starts[tokens], self.ends[tokens + lengths - 1])
+
+    def slices(self, rows: pl.Series, starts: pl.Series, ends: pl.Series) -> pl.Series:
+        """Return the characters from `starts` to `ends` of each of these texts."""
+        firsts = self.text_starts[rows.to_numpy()]
+        return strings(self.written, firsts + starts.to_numpy(), firsts + ends.to_numpy())
 
 
 def tokenize(texts: pl.Series) -> Tokens:
     texts = texts.fill_null("")
     text_starts = np.zeros(len(texts) + 1, dtype=np.int64)
     np.cumsum(texts.str.len_chars().to_numpy(), out=text_starts[1:])
-    characters, offsets = chars.code_points(texts), np.zeros_like(text_starts)
+    written, offsets = code_points(texts), np.zeros_like(text_starts)
     # Room for a token per character; pages that are never written cost no memory.
-    types = np.uint8, np.uint64, np.uint8, np.uint8, np.int32, np.int32
-    classes, *columns = (np.empty(len(characters), kind) for kind in types)
-    scan_tokens(characters, classes, text_starts, chars.character_table(), offsets, tuple(columns))
+    types = np.uint32, np.uint8, np.uint64, np.uint8, np.uint8, np.int32, np.int32
+    folded, _, *columns = out = tuple(np.empty(len(written), kind) for kind in types)
+    scan_tokens(written, text_starts, character_table(), offsets, out)
     hashes, kinds, cases, starts, ends = (column[: offsets[-1]] for column in columns)
-    return Tokens(texts, offsets, hashes, kinds, cases, starts, ends, characters, text_starts)
+    return Tokens(texts, offsets, hashes, kinds, cases, starts, ends, folded, written, text_starts)
 
 
 def hash_words(words: list[str]) -> NDArray[np.uint64]:

@@ -21,6 +21,7 @@ from isogloss.read.layouts.kernels import (
     copy_stride,
     plain_bytes,
 )
+from isogloss.text.utf8 import pieces, write_utf8
 
 # These control characters, with which cells are marked, become spaces in a value.
 _NESTED, _LAST_MARK = NESTED.encode() + b"\x1f"
@@ -35,15 +36,10 @@ def cell_texts(scan: Scan, columns: Any, keeps_object: Any) -> pl.Series:
     column_of = np.zeros(len(keeps_object), np.int64)
     column_of[columns] = np.arange(len(columns)) * len(scan.records)
     out = np.empty(STRIDE + (scan.hits[:, 2] - scan.hits[:, 1] + 1).sum(), np.uint8)
-    starts, sizes = np.full((2, len(columns) * len(scan.records)), -1, np.int64)
+    starts = np.full(len(columns) * len(scan.records), -1, np.int64)
+    sizes = np.zeros_like(starts)
     size = _copy(scan.data, scan.records, scan.hits, column_of, keeps_object, out, starts, sizes)
-    text = pl.lit(pl.Series([out[:size].tobytes()])).first()
-    present = pl.when(pl.Series(starts >= 0)).then(pl.Series(starts))
-    raw = pl.select(text.bin.slice(present, pl.Series(sizes.clip(0).view(np.uint64)))).to_series()
-    try:
-        return raw.cast(pl.String)
-    except pl.exceptions.ComputeError:  # a stray byte that is no UTF-8
-        return pl.Series([None if cell is None else cell.decode(errors="replace") for cell in raw])
+    return pieces(out[:size], starts, sizes)
 
 
 @uncounted
@@ -94,7 +90,7 @@ def _copy_value(data: Any, at: int, end: int, keeps_object: bool, out: Any, size
         if code == BACKSLASH and first == QUOTE:
             code, at = _unescape(data, at, end)
             if code >= 0x80:
-                size = _write_utf8(code, out, size)
+                size = write_utf8(code, out, size)
                 continue
         out[np.uint64(size)] = SPACE if code == 0 or _NESTED <= code <= _LAST_MARK else code
         size += 1
@@ -123,12 +119,3 @@ def _hex_escape(data: Any, at: int, end: int) -> int:
     for digit in range(at + 1, at + 5):
         code = code * 16 + _HEX[data[digit]]
     return code
-
-
-@inlined
-def _write_utf8(code: int, out: Any, size: int) -> int:
-    following = 1 if code < 0x800 else 2 if code < 0x10000 else 3
-    out[size] = (0xFF80 >> following) & 0xFF | code >> 6 * following
-    for step in range(1, following + 1):
-        out[size + step] = 0x80 | (code >> 6 * (following - step)) & 0x3F
-    return size + following + 1

@@ -17,7 +17,7 @@ _PARAGRAPH_BREAK = rf"(?i)</p>\s*<p{_ATTRIBUTES}>"
 _LINE_BREAK = r"(?i)<br\s*/?>|</(?:p|li|div|blockquote|pre|h[1-6])>"
 # Control characters in this range are Windows-1252 punctuation that some tool took for Latin-1.
 _ESCAPE = r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});|[\x80-\x9f]"
-_SIGNS = ["&", "\r", *map(chr, range(0x80, 0xA0))]
+_LATIN_1 = b"\xc2"  # in UTF-8, those controls start with this
 
 
 def without_tags(text: pl.Expr) -> pl.Expr:
@@ -40,7 +40,7 @@ def plain_text(texts: pl.Series) -> pl.Series:
     """Decode entities, and write every line break as \\n."""
     return patch(
         texts,
-        texts.str.contains_any(_SIGNS),
+        texts.str.contains_any(["&", "\r"]) | texts.cast(pl.Binary).bin.contains(_LATIN_1),
         texts,
         lambda some: _without_entities(some).str.replace_all(r"\r+\n?", "\n"),
     )

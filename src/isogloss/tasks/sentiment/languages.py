@@ -7,10 +7,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
-from isogloss.text.characters import beyond_ascii
 from isogloss.text.language_codes import language_codes
 from isogloss.text.stop_words import leans_foreign
 from isogloss.text.tokens import Tokens, tokenize
+from isogloss.text.utf8 import beyond_ascii
 
 EVERY_LANGUAGE = "all"
 _OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}]]"

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from isogloss.read.values.sparse import rewrite
 from isogloss.stats.sparse import from_entries, scale_rows
-from isogloss.text.characters import beyond_ascii
 from isogloss.text.tokens import Tokens, tokenize
+from isogloss.text.utf8 import beyond_ascii
 
 _SMALL_CAPITALS = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ"
 _ENCLOSED = (0x249C, 0x1F110, 0x1F150, 0x1F170)  # where four alphabets in rings and boxes start

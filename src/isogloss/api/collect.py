@@ -17,7 +17,7 @@ from isogloss.cluster.kafka import Topic, is_topic
 from isogloss.errors import IsoglossError
 from isogloss.methods import Settings, load_method
 from isogloss.output import StrPath
-from isogloss.read import ReadOptions, Source, read_posts
+from isogloss.read import ReadOptions, Source, check_outputs, read_posts
 from isogloss.read.options import check_options
 
 SERVICES = {
@@ -63,7 +63,10 @@ def collect(
         stem = _folder(output) / f".{name}"
     if name is None:
         refuse(set(live | _given(cursor=cursor)), "to replayed files")
-        with read_posts(input, **options) as collection, writer.opened():
+        # Quick checks first: opening makes the topic or folder, and reading may take long.
+        check_options(options)
+        check_outputs(input)
+        with writer.opened(), read_posts(input, **options) as collection:
             replay(collection.posts, writer, quota, rate)
         return {"posts": quota.sent}
     kind = load_method(name, SERVICES)

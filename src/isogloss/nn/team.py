@@ -36,7 +36,7 @@ class Team:
         used = torch.tensor([weight.grad is not None for weight in weights]).to(weights[0])
         flat = torch.cat([used, *(_gradient(weight).flatten() for weight in weights)])
         distributed.all_reduce(flat)
-        used, *sums = flat.split([len(weights), *(weight.numel() for weight in weights)])
+        used, *sums = torch.split(flat, [len(weights), *(weight.numel() for weight in weights)])
         for weight, users, summed in zip(weights, used.tolist(), sums, strict=True):
             weight.grad = _gradient(weight).copy_(summed.view_as(weight)) if users else None
 

@@ -1,5 +1,8 @@
+import os
+import signal
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -26,16 +29,15 @@ def two(spark):
     return spark
 
 
-def fitted(schedule=SCHEDULE, log=None, **options):
+def fitted(schedule=SCHEDULE, watch=None, **options):
     with seeded(0):
         inputs = torch.randn(131, 5)
         used = nn.Sequential(nn.Linear(5, 8), nn.Tanh(), nn.Linear(8, 1))
         network = nn.ModuleList([used, nn.Linear(2, 2)])
 
     def loss(rows):
-        if log and used.training:
-            with (log / str(torch.distributed.get_rank())).open("a") as file:
-                print(*rows, file=file)
+        if watch and used.training:
+            watch(rows)
         return (used(inputs[rows])[:, 0] - inputs[rows].sum(dim=1).sin()).square().mean()
 
     run = train(network, loss, np.arange(97), np.arange(97, 131), schedule, seed=0, **options)
@@ -43,9 +45,13 @@ def fitted(schedule=SCHEDULE, log=None, **options):
 
 
 def test_two_executors_halve_each_batch_and_learn_what_one_process_does(two, tmp_path):
+    def log(rows):
+        with (tmp_path / str(torch.distributed.get_rank())).open("a") as file:
+            print(*rows, file=file)
+
     alone, expected = fitted()
     with training_on(two):
-        run, weights = fitted(log=tmp_path)
+        run, weights = fitted(watch=log)
     torch.testing.assert_close(weights, expected, atol=1e-5, rtol=0)
     assert (run.best_epoch, run.best_loss) == (alone.best_epoch, pytest.approx(alone.best_loss))
     first, second = ((tmp_path / rank).read_text().split() for rank in "01")
@@ -67,3 +73,22 @@ def test_legs_and_the_drivers_checkpoint_change_nothing(two, tmp_path, monkeypat
 def test_divergence_is_one_message(two):
     with training_on(two), pytest.raises(IsoglossError, match=r"^Training diverged"):
         fitted(replace(SCHEDULE, learning_rate=1e30))
+
+
+@pytest.mark.faults
+def test_training_outlives_an_executor(two, tmp_path):
+    def kill_once(rows):
+        if torch.distributed.get_rank() == 1 and not (tmp_path / "killed").exists():
+            (tmp_path / "killed").touch()
+            # This worker's parent is Spark's Python daemon, and that one's is the executor.
+            executor = int(
+                Path(f"/proc/{os.getppid()}/stat").read_text().rpartition(")")[2].split()[1]
+            )
+            assert b"CoarseGrainedExecutorBackend" in Path(f"/proc/{executor}/cmdline").read_bytes()
+            for process in (executor, os.getpid()):
+                os.kill(process, signal.SIGKILL)
+
+    with training_on(two):
+        weights = fitted(watch=kill_once)[1]
+    assert (tmp_path / "killed").exists()
+    torch.testing.assert_close(weights, fitted()[1], atol=1e-5, rtol=0)

@@ -1,10 +1,11 @@
 """Following a live service. Its cursor is saved only once the posts before it are delivered."""
 
 import json
+import os
 import signal
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import accumulate, chain
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from isogloss.cluster.collect.files import Files
 from isogloss.cluster.collect.receiver import Receiver
 from isogloss.cluster.collect.service import Event, Service
 from isogloss.errors import IsoglossError
-from isogloss.output import staged_file
 from isogloss.progress import stage
 
 
@@ -32,8 +32,17 @@ class Cursor:
             ) from None
 
     def save(self, value: int | None) -> None:
-        with staged_file(self._path) as staged:
-            staged.write_text(json.dumps({self._service: value}) + "\n")
+        # Not `staged_file`, whose folders would come and go under a reader of the posts.
+        new = self._path.with_name(f".{self._path.name}.new")
+        try:
+            with new.open("w") as file:
+                print(json.dumps({self._service: value}), file=file, flush=True)
+                os.fsync(file.fileno())
+            new.replace(self._path)
+        except OSError as error:
+            raise IsoglossError(
+                f"{self._path}: cannot be written ({error.strerror}). Name another with --cursor."
+            ) from None
         self.value = value
 
 
@@ -49,11 +58,14 @@ def follow(
     cursor.save(cursor.value)  # a place that cannot be written is refused now
     receiver, deletions = Receiver(service, cursor.value, stop), 0
     quota.start()
-    with _stopped_by_signals(stop), stage(f"Collecting from {service.name}") as advance:
-        batches = receiver.batches()
+    with (
+        _stopped_by_signals(stop),
+        stage(f"Collecting from {service.name}") as advance,
+        closing(receiver.batches()) as batches,
+    ):
         for events in batches:
             kept = _passed_on(service, events)
-            counts = list(accumulate(event.text is not None for event in kept))
+            counts = list(accumulate(int(event.text is not None) for event in kept))
             posts = quota.allowed(counts[-1] if counts else 0)
             quota.sent += posts
             if not quota.allowed(1):
@@ -92,7 +104,6 @@ def _rescue(service: Service, batches: Iterable[list[Event]], folder: Path) -> N
 def _stopped_by_signals(stop: threading.Event) -> Iterator[None]:
     """A signal only asks to stop, so that no post is caught between receipt and delivery."""
     with ExitStack() as stack:
-        stack.callback(stop.set)
         if threading.current_thread() is threading.main_thread():
             for name in ("SIGINT", "SIGTERM", "SIGHUP"):
                 number = getattr(signal, name, None)

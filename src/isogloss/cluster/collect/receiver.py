@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -30,20 +30,32 @@ class Receiver:
         self._failure: Exception | None = None
         self.counts = Counter({"connections": 0, "copies": 0, "unreadable": 0})
 
-    def batches(self) -> Iterator[list[Event]]:
+    def batches(self) -> Generator[list[Event]]:
         """Yield what has arrived, often nothing, until `stop` is set and nothing is left."""
         thread = threading.Thread(target=self._run, daemon=True)
         thread.start()
         is_over = False
-        while not is_over:
-            thread.join(_BATCH_SECONDS)
-            is_stopping, connection = self._stop.is_set(), self._connection
-            if is_stopping and connection:
-                connection.hang_up()
-            is_over = not thread.is_alive() or (is_stopping and not connection)
-            yield [self._inbox.get() for _ in range(self._inbox.qsize())]
+        try:
+            while not is_over:
+                thread.join(_BATCH_SECONDS)
+                is_over = (self._stop.is_set() and not self._hang_up()) or not thread.is_alive()
+                yield self._taken()
+        finally:
+            self._stop.set()
+            while self._hang_up():
+                self._taken()
+                thread.join(_BATCH_SECONDS)
         if self._failure:
             raise self._failure
+
+    def _taken(self) -> list[Event]:
+        return [self._inbox.get() for _ in range(self._inbox.qsize())]
+
+    def _hang_up(self) -> bool:
+        """Return whether there was a connection, from which more may yet come."""
+        if connection := self._connection:
+            connection.hang_up()
+        return bool(connection)
 
     def _run(self) -> None:
         try:

@@ -11,6 +11,7 @@ from pyspark import BarrierTaskContext, cloudpickle
 from pyspark.ml.torch.distributor import TorchDistributor
 from pyspark.sql import SparkSession
 from torch import distributed
+from torch.distributed import TCPStore  # type: ignore[attr-defined]
 
 from isogloss.errors import IsoglossError
 from isogloss.nn.team import Team
@@ -54,7 +55,7 @@ def joined() -> Iterator[Team]:
         os.environ["GLOO_SOCKET_IFNAME"] = socket.if_indextoname(1)
     listener = None if team.rank else socket.create_server((host, port)).detach()
     BarrierTaskContext.get().barrier()
-    store = distributed.TCPStore(host, port, team.size, not team.rank, master_listen_fd=listener)
+    store = TCPStore(host, port, team.size, not team.rank, master_listen_fd=listener)
     distributed.init_process_group("gloo", store=store, rank=team.rank, world_size=team.size)
     try:
         yield team

@@ -49,7 +49,8 @@ def word2vec(
         numPartitions=min(-(-words // _WORDS_A_PARTITION), cores, _MOST_PARTITIONS),
         seed=seed % 2**31,
     ).fit(session.createDataFrame(pa.table({"words": corpus})))
-    found = model.getVectors().select("word", vector_to_array("vector", "float32")).toArrow()
+    as_array = vector_to_array(sql.col("vector"), "float32")
+    found = model.getVectors().select("word", as_array).toArrow()
     rows = {word: row for row, word in enumerate(found[0].to_pylist())}
     vectors = found[1].combine_chunks().flatten().to_numpy().reshape(-1, dimensions)
     return np.asarray(vectors[[rows[spelling] for spelling in spellings]])

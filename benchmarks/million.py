@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 import polars as pl
+from common import RSS_UNIT, data_parser
 from million_posts import PER_FILE, collection_files, homes_file
 
 from isogloss.places.atlas import load_atlas
@@ -33,7 +34,7 @@ def measured(*command: object) -> tuple[float, float, float]:
     _, status, usage = os.wait4(subprocess.Popen(list(map(str, command))).pid, 0)
     if status:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    peak = usage.ru_maxrss * RSS_UNIT / 1e9
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
 
 
@@ -87,11 +88,9 @@ def tenfold(files: list[Path], out: Path, arguments: argparse.Namespace) -> None
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__, splits=True)
     parser.add_argument("--peers", default=sys.executable)
     parser.add_argument("--posts", type=int, default=PER_FILE)
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--tenfold", action="store_true")
     parser.add_argument("--keep", type=Path, help="a folder in which the posts stay for next time")
     arguments = parser.parse_args()

@@ -11,12 +11,12 @@ text is the first half of one real text and the second half of another, a fifth 
 in a made-up hashtag, and a quarter of the profiles are two real ones joined.
 """
 
-import argparse
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from common import data_parser
 from million_sources import real_posts
 from million_v1 import v1_lines
 
@@ -121,8 +121,7 @@ def _dated(posts: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
+    parser = data_parser(__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("--posts", type=int, default=PER_FILE)
     arguments = parser.parse_args()

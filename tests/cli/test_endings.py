@@ -72,6 +72,7 @@ def waiting_for_input(folder):
 def test_a_stop_gives_one_message_and_leaves_nothing(stop, tmp_path):
     (tmp_path / "posts.csv").write_text("earlier")
     run = waiting_for_input(tmp_path)
+    time.sleep(1)  # to be inside the read, which polars' own handler would resume
     run.send_signal(stop)
     assert run.wait(60) == 128 + stop
     said = run.communicate()[1]

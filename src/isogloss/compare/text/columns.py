@@ -1,9 +1,8 @@
 """Which columns a labelled file has, known before its posts are read."""
 
 import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from isogloss.compare.text.labels import LabelReader
 from isogloss.errors import IsoglossError
 from isogloss.read import Source
 from isogloss.read.cells import FAULT, FILE, FROM_JSON, LINE, key
-from isogloss.read.files.paths import STANDARD_INPUT
+from isogloss.read.files.paths import STANDARD_INPUT, opened
 from isogloss.read.layouts.header import Wanted
 from isogloss.read.missing_column import no_such_column
 from isogloss.read.records import Records
@@ -38,10 +37,7 @@ def readable_twice(source: Source) -> Iterator[Source]:
             if path == STANDARD_INPUT or path.is_fifo():
                 piped = path == STANDARD_INPUT
                 sources[at] = Path(folder, "standard input" if piped else f"pipe {at + 1}")
-                with (
-                    nullcontext(sys.stdin.buffer) if piped else path.open("rb") as pipe,
-                    sources[at].open("ab") as copy,
-                ):
+                with opened(path) as pipe, sources[at].open("ab") as copy:
                     shutil.copyfileobj(pipe, copy)
         yield sources
 

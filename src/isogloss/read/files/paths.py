@@ -1,10 +1,13 @@
 """The files that paths, folders and globs stand for."""
 
 import glob
+import signal
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from isogloss.addresses import is_address
 from isogloss.errors import IsoglossError
@@ -41,6 +44,13 @@ def check_spared(inputs: Sequence[Path], outputs: Iterable[StrPath | None]) -> N
             raise IsoglossError(f"{output}: is named for two outputs. Give each its own file.")
         if output.exists() and any(path.exists() and path.samefile(output) for path in inputs):
             raise IsoglossError(f"{output}: is also an input, and would be lost. Write elsewhere.")
+
+
+def opened(path: Path) -> AbstractContextManager[BinaryIO]:
+    if sys.platform != "win32":
+        # polars makes a read that waits, as on a quiet pipe, carry on waiting after Ctrl-C.
+        signal.siginterrupt(signal.SIGINT, True)
+    return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
 
 
 def is_hidden(path: PurePath) -> bool:

@@ -4,11 +4,10 @@ import bz2
 import gzip
 import lzma
 import re
-import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -17,7 +16,7 @@ from typing import Any
 from isogloss.progress import Advance
 from isogloss.read import limits
 from isogloss.read.files.meter import Meter, Sips
-from isogloss.read.files.paths import STANDARD_INPUT, InputPath, is_hidden
+from isogloss.read.files.paths import STANDARD_INPUT, InputPath, is_hidden, opened
 from isogloss.read.files.stream import DAMAGE, Stream, zstd
 
 # Reddit's dumps are written with a 2 GiB window, which decoders refuse unless told.
@@ -45,7 +44,7 @@ class Document:
 def documents(source: InputPath, advance: Advance) -> Iterator[Document]:
     path, piped = source.path, source.path == STANDARD_INPUT
     meter = Meter(advance)
-    with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
+    with opened(path) as file:
         stream = Stream(file, meter.packed, on_disk=not piped and file.seekable())
         name = "standard input" if piped else str(path)
         beside = partial(_read_beside, path.parent)

@@ -6,27 +6,31 @@ worse on real data. It cannot know a passing one, such as a bad week. So the fig
 are summed, and their intervals allow for what may be missed.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
+from isogloss.estimate.lines import TELLING_AUTHORS, Lines
 from isogloss.estimate.shrinkage import shrink
 from isogloss.estimate.sums import Cube, Sums, ratio
 
-_TELLING_AUTHORS = 3
+Whole = Callable[[Cube], Cube]  # gives each cell the whole collection's value
 
 
 class Contrast:
-    def __init__(self, value: Cube, authors: Cube, sure: Cube, variance: Cube, unit: Cube) -> None:
-        """Region 0 is the whole. `variance` is between authors, and a difference of one `unit`
-        is about as likely in one cell as in another."""
-        share = ratio(authors, authors[:1])
+    def __init__(
+        self, value: Cube, authors: Cube, sure: Cube, variance: Cube, unit: Cube, whole: Whole
+    ) -> None:
+        """`variance` is between authors, and a difference of one `unit` is about as likely in one
+        cell as in another."""
+        share = ratio(authors, whole(authors))
         spread = np.maximum(sure - authors * share, 0)
         # The part of a true difference that a weighted mean keeps; 1 where every home is known.
         self._kept = np.clip((spread + 1e-6) / (authors * (1 - share) + 1e-6), 0, 1)
         self._noise = ratio(variance * spread, authors**2)
-        self._telling = (authors >= _TELLING_AUTHORS) & (self._noise > 1e-12)
-        self._seen, self._unit = value - value[:1], unit * (share < 1)
+        self._telling = (authors >= TELLING_AUTHORS) & (self._noise > 1e-12)
+        self._seen, self._unit = value - whole(value), unit * (share < 1)
 
     def _effects(self, kept: Cube | float) -> tuple[Cube, Cube]:
         seen, slope, noise = np.broadcast_arrays(self._seen, kept * self._unit, self._noise)
@@ -53,20 +57,24 @@ class Contrast:
 
 
 def of_activity(sums: Sums) -> Contrast:
-    """The share of a region's authors who post in each period; the topic axis has length 1."""
-    return _of_rate(sums.authors[:, :, :1], sums.authors[:, :1, :1], sums.sure_authors[:, :1, :1])
+    """The share of a region's authors who post in each period, as a cube of one topic."""
+    total, sure = sums.authors[:, :1, :1], sums.sure_authors[:, :1, :1]
+    return _of_rate(sums.authors[:, :, :1], total, sure, lambda cube: cube[:1])
 
 
-def of_topics(sums: Sums) -> Contrast:
-    return _of_rate(sums.authors, sums.authors[:, :, :1], sums.sure_authors[:, :, :1])
+def of_topics(lines: Lines) -> Contrast:
+    sums = lines.sums
+    return _of_rate(sums.authors, sums.authors[:, :1], sums.sure_authors[:, :1], lines.whole)
 
 
-def of_mood(sums: Sums, name: str) -> Contrast:
+def of_mood(lines: Lines, name: str) -> Contrast:
+    sums = lines.sums
     value, variance = sums.mood(name)
-    return Contrast(value, sums.scored, sums.sure_scored, variance[:1], np.sqrt(variance[:1]))
+    usual = lines.whole(variance)
+    return Contrast(value, sums.scored, sums.sure_scored, usual, np.sqrt(usual), lines.whole)
 
 
-def _of_rate(some: Cube, authors: Cube, sure: Cube) -> Contrast:
+def _of_rate(some: Cube, authors: Cube, sure: Cube, whole: Whole) -> Contrast:
     rate = ratio(some, authors)
-    variance = np.maximum(rate[:1] * (1 - rate[:1]), 0)
-    return Contrast(rate, authors, sure, variance, variance)
+    variance = whole(np.maximum(rate * (1 - rate), 0))
+    return Contrast(rate, authors, sure, variance, variance, whole)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.estimate import contrast
-from isogloss.estimate.sums import Cube, Sums, ratio
+from isogloss.estimate.lines import Lines
+from isogloss.estimate.sums import Cube, ratio
 from isogloss.stats.metrics import Z_90, wilson_interval
 
 
@@ -30,40 +31,50 @@ class Interval(NamedTuple):
         return Interval(*(np.clip(end, 0, most) for end in self))
 
 
-def authors(sums: Sums, doubt: Cube) -> Interval:
+def authors(lines: Lines, doubt: Cube) -> Interval:
     """Location error only: each author's own, that of the correction to the region's total, and
-    the chance that a cell's authors are spread unlike the others."""
+    the chance that a cell's authors are spread unlike the others. `doubt` is by region."""
+    sums, region = lines.sums, lines.regions
     unsure = np.maximum(sums.authors - sums.sure_authors, 0)
-    variance, missed = unsure + doubt * unsure**2, np.zeros_like(unsure)
-    by_period, by_topic = contrast.of_activity(sums), contrast.of_topics(sums)
-    total, active = sums.authors[:, :1, :1], sums.authors[:, :, :1]
-    for found, parent in ((by_period, total * ratio(sums.authors, active)), (by_topic, active)):
-        variance += found.unsure * parent**2
-        missed += found.missed * parent
-    return Interval.around(sums.authors, variance, missed).within(sums.authors[:1])
+    by_period, by_topic = contrast.of_activity(lines.dense), contrast.of_topics(lines)
+    active = sums.authors[:, :1]
+    lasting = lines.dense.authors[region, 0, :1] * ratio(sums.authors, active)
+    variance = unsure + doubt[region, None] * unsure**2
+    variance += lines.of(by_period.unsure) * lasting**2 + by_topic.unsure * active**2
+    missed = lines.of(by_period.missed) * lasting + by_topic.missed * active
+    interval = Interval.around(sums.authors, variance, missed).within(lines.whole(sums.authors))
+    return _spread(interval, lines)
 
 
-def share(sums: Sums, shrink: bool) -> Interval:
-    active, sure = sums.authors[:, :, :1], sums.sure_authors[:, :, :1]
+def share(lines: Lines, shrink: bool) -> Interval:
+    sums = lines.sums
+    active, sure = sums.authors[:, :1], sums.sure_authors[:, :1]
     value, size = ratio(sums.authors, active), ratio(active**2, sure)
-    found = contrast.of_topics(sums)
     sampled = Interval(value, *wilson_interval(value, size))
-    interval = _with_location_error(sampled, found, shrink).within(1)
-    interval.low[:, :, 0] = 1
-    return interval
+    interval = _with_location_error(sampled, contrast.of_topics(lines), lines, shrink).within(1)
+    interval.low[:, 0] = 1
+    return _spread(interval, lines)
 
 
-def mood(sums: Sums, name: str, shrink: bool) -> Interval:
+def mood(lines: Lines, name: str, shrink: bool) -> Interval:
+    sums = lines.sums
     value, variance = sums.mood(name)
     size = ratio(sums.scored**2, sums.sure_scored)
     # Taking three off the size stands in for Student's t.
     sampled = Interval.around(value, ratio(variance, np.maximum(size - 3, size / 2)))
-    return _with_location_error(sampled, contrast.of_mood(sums, name), shrink)
+    found = contrast.of_mood(lines, name)
+    return _spread(_with_location_error(sampled, found, lines, shrink), lines)
 
 
-def _with_location_error(sampled: Interval, found: contrast.Contrast, shrink: bool) -> Interval:
+def _with_location_error(
+    sampled: Interval, found: contrast.Contrast, lines: Lines, shrink: bool
+) -> Interval:
     if shrink:
         difference, variance = found.shrunk()
-        whole = Interval(*(end[:1] + difference for end in sampled))
+        whole = Interval(*(lines.whole(end) + difference for end in sampled))
         sampled = whole.widened(variance)
     return sampled.widened(found.unsure, found.missed)
+
+
+def _spread(interval: Interval, lines: Lines) -> Interval:
+    return Interval(*map(lines.spread, interval))

@@ -7,6 +7,7 @@ import numpy as np
 from isogloss.estimate import intervals
 from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.intervals import Interval
+from isogloss.estimate.lines import Lines
 from isogloss.estimate.sums import Cube, Sums, add_up, ratio
 from isogloss.estimate.tally import MOODS
 from isogloss.estimate.user_sample import MoodErrors, TopicErrors, post_counts
@@ -29,16 +30,17 @@ class Measuring:
         """Return the sums, and a cube for each of NUMBERS. The crowd's tallies have a numbered
         `period`, and `doubt` has a value for each column of its chances."""
         sums = crowd.total(lambda part: add_up(part.tally, part.chances, periods, topics))
-        posts, authors = sums.posts, intervals.authors(sums, doubt[:, None, None])
-        share = intervals.share(sums, self.shrink)
+        lines = Lines(sums)
+        posts, authors = sums.posts, intervals.authors(lines, doubt)
+        share = intervals.share(lines, self.shrink)
         if self.topic_errors and topics:
             lengths = crowd.total(lambda part: post_counts(part.tally, periods))
             # Counts are never shrunk, or they would not add up over regions.
-            plain = self.topic_errors.share(intervals.share(sums, False), sums, lengths)
+            plain = self.topic_errors.share(intervals.share(lines, False), sums, lengths)
             share = self.topic_errors.share(share, sums, lengths) if self.shrink else plain
             authors = _from_share(plain, authors, self.topic_errors.corrected)
             posts = np.maximum(self.topic_errors.posts(sums), authors.value)
-        moods = {name: intervals.mood(sums, name, self.shrink) for name in MOODS}
+        moods = {name: intervals.mood(lines, name, self.shrink) for name in MOODS}
         if self.mood_errors:
             moods = self.mood_errors.widen(moods)
         ends = [*authors, *share, *(end for mood in moods.values() for end in mood.within(1))]

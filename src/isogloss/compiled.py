@@ -80,4 +80,6 @@ def _source(path: str) -> bytes:
 _UNCOUNTED: dict[str, Any] = {"_nrt": False}
 _PRIVATE: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 uncounted = kernel(**_UNCOUNTED)
+# For floats: it may add them in any order, many at once, and does not check for division by 0.
+uncounted_sums = kernel(fastmath=True, error_model="numpy", **_UNCOUNTED)
 inlined = njit(forceinline=True, **_UNCOUNTED, **_PRIVATE)

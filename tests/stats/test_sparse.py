@@ -1,7 +1,9 @@
 import numpy as np
 
 from isogloss.stats.row_sets import RowSets
-from isogloss.stats.sparse import from_entries, thinned, times_dense
+from isogloss.stats.products import times_sparse
+from isogloss.stats.sparse import from_entries, times_dense, without_small
+from isogloss.stats.thinning import thinned
 
 
 def test_rows_unite_by_group():
@@ -28,3 +30,21 @@ def test_times_dense():
         [0, 0],
         [40, 80],
     ]
+
+
+def test_times_dense_with_more_entries_than_are_added_at_once():
+    matrix = from_entries([0] * 6, range(6), [1, 2, 3, 4, 5, 6], (1, 6))
+    assert times_dense(matrix, np.float32(10 ** np.arange(6))[:, None]).item() == 654321
+
+
+def test_times_sparse_of_some_rows_leaves_out_zeros():
+    left = from_entries([0, 0, 2, 2], [0, 1, 0, 1], [1, 2, 0, 3], (3, 2))
+    right = from_entries([0, 0, 1], [0, 2, 2], [1, 10, 100], (2, 3))
+    product = times_sparse(left, right, np.array([2, 1, 0]))
+    assert product.toarray().tolist() == [[0, 0, 300], [0, 0, 0], [1, 0, 210]]
+    assert product.nnz == 3
+
+
+def test_without_small():
+    kept = without_small(from_entries([0, 0, 1, 2], [0, 1, 1, 0], [1, 3, 1, 2], (3, 2)), 2)
+    assert (kept.toarray().tolist(), kept.nnz) == ([[0, 3], [0, 0], [2, 0]], 2)

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
-from isogloss.compiled import kernel
+from isogloss.compiled import inlined, uncounted, uncounted_sums
 
-_GRAIN = 0.01
+# Columns are unsigned, so that a kernel need not check them for counting from the end.
+Parts = tuple[NDArray[np.int32], NDArray[np.uint32], NDArray[np.float32]]
 
 
 def from_entries(
@@ -37,59 +38,65 @@ def row_shares(matrix: csr_array, damping: float = 1e-12) -> csr_array:
 
 
 def without_small(matrix: csr_array, floor: float) -> csr_array:
-    kept = matrix.data >= floor
-    offsets = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(matrix.indptr.dtype)
-    return csr_array((matrix.data[kept], matrix.indices[kept], offsets), matrix.shape)
+    kept = room_for(matrix.shape[0], matrix.nnz)
+    _keep(*parts(matrix), np.float32(floor), *kept)
+    return filled(kept, matrix.shape[1])
 
 
-def parts(matrix: csr_array) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]:
+@uncounted
+def _keep(
+    offsets: Any, columns: Any, values: Any, floor: Any, ends: Any, kept: Any, their: Any
+) -> None:
+    count = 0
+    for row in range(len(offsets) - 1):
+        for entry in range(offsets[row], offsets[row + 1]):
+            kept[count], their[count] = columns[entry], values[entry]
+            count += values[entry] >= floor
+        ends[row + 1] = count
+
+
+def parts(matrix: csr_array) -> Parts:
     """Return offsets, columns and values in fixed types, so that a kernel compiles only once."""
     offsets, columns = (np.asarray(each, np.int32) for each in (matrix.indptr, matrix.indices))
-    return offsets, columns, np.asarray(matrix.data, np.float32)
+    return offsets, columns.view(np.uint32), np.asarray(matrix.data, np.float32)
+
+
+def room_for(rows: int, entries: int) -> Parts:
+    """Return the parts of a matrix for a kernel to fill, with one entry to spare."""
+    size = entries + 1
+    return np.zeros(rows + 1, np.int32), np.empty(size, np.uint32), np.empty(size, np.float32)
+
+
+def filled(room: Parts, width: int) -> csr_array:
+    offsets, columns, values = room
+    entries = values[: offsets[-1]], columns[: offsets[-1]].view(np.int32), offsets
+    return csr_array(entries, (len(offsets) - 1, width))
 
 
 def times_dense(matrix: csr_array, table: NDArray[np.float32]) -> NDArray[np.float32]:
-    """`matrix @ table`, vectorised and without holding the interpreter lock."""
-    return _times_dense(*parts(matrix), np.ascontiguousarray(table, np.float32))  # type: ignore[no-any-return]
-
-
-@kernel(fastmath=True)
-def _times_dense(offsets: Any, columns: Any, values: Any, table: Any) -> Any:
-    product = np.zeros((len(offsets) - 1, table.shape[1]), np.float32)
-    for row in range(len(offsets) - 1):
-        out = product[row]
-        for entry in range(offsets[row], offsets[row + 1]):
-            source, value = table[columns[entry]], values[entry]
-            for i in range(len(out)):
-                out[i] += value * source[i]
+    product = np.zeros((matrix.shape[0], table.shape[1]), np.float32)
+    _times_dense(*parts(matrix), np.ascontiguousarray(table, np.float32), product)
     return product
 
 
-def thinned(chances: NDArray[np.float32], draws: NDArray[np.float64]) -> csr_array:
-    """Make rows sparse without bias: small probabilities are rounded up or down by systematic
-    sampling, so each row keeps its sum and each cell its expected value."""
-    return csr_array(_thin(chances, draws), shape=chances.shape)
+@uncounted_sums
+def _times_dense(offsets: Any, columns: Any, values: Any, table: Any, product: Any) -> None:
+    for row in range(len(product)):
+        first, stop = offsets[row], offsets[row + 1]
+        add_rows(product[row], table, columns[first:stop], values[first:stop])
 
 
-@kernel
-def _thin(chances: Any, draws: Any) -> tuple[Any, Any, Any]:
-    room = len(chances) * (int(1 / _GRAIN) + 2)
-    values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
-    ends, count = np.zeros(len(chances) + 1, np.int32), 0
-    for row in range(len(chances)):
-        small = 0.0
-        for chance in chances[row]:
-            small += chance * (chance < _GRAIN)
-        step = small / np.ceil(small / _GRAIN) if small > 0 else 1.0
-        due = draws[row]
-        for column, chance in enumerate(chances[row]):
-            value = np.float64(chance)
-            if chance < _GRAIN:
-                due += chance / step
-                value = np.floor(due) * step
-                due -= np.floor(due)
-            if value > 0:
-                values[count], columns[count] = value, column
-                count += 1
-        ends[row + 1] = count
-    return values[:count].copy(), columns[:count].copy(), ends
+@inlined
+def add_rows(out: Any, table: Any, rows: Any, weights: Any) -> None:
+    """`out += weights @ table[rows]`. Four at a time wait for memory together."""
+    fours = len(rows) // 4
+    for four in range(fours):
+        at = 4 * four
+        a, b, c, d = table[rows[at]], table[rows[at + 1]], table[rows[at + 2]], table[rows[at + 3]]
+        p, q, r, s = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+        for i in range(len(out)):
+            out[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
+    for at in range(4 * fours, len(rows)):
+        a, p = table[rows[at]], weights[at]
+        for i in range(len(out)):
+            out[i] += p * a[i]

@@ -4,7 +4,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from isogloss.tasks.locate.cells import Cells
-from isogloss.tasks.locate.signals.clues import Background
+from isogloss.tasks.locate.signals.background import Background
 from isogloss.tasks.locate.signals.locality import local_votes
 from isogloss.tasks.locate.signals.profile import (
     BUILT_IN,

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from isogloss.places.levels import at_area_centres
-from isogloss.stats.sparse import from_entries, thinned, times_dense
+from isogloss.stats.sparse import from_entries, times_dense
+from isogloss.stats.thinning import thinned
 from isogloss.tasks.locate.cell_plan import is_outside
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.named_towns import named_towns

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
+from isogloss.stats.products import times_sparse
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.cell_plan import is_outside
 
 UNKNOWN = "unknown"  # no evidence at all
 ELSEWHERE = "elsewhere"  # outside every region, or all of the user's own areas
+
+Block = tuple[NDArray[np.int64], csr_array]  # some authors, and their probabilities of regions
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,12 @@ class Whereabouts:
 
     @classmethod
     def of(cls, regions: pl.Series, chances: csr_array) -> "Whereabouts":
-        """Name the land outside regions, and put the authors whose rows are empty in `unknown`."""
+        return cls.joined(regions, [(np.arange(chances.shape[0]), chances)], chances.shape[0])
+
+    @classmethod
+    def joined(cls, regions: pl.Series, blocks: list[Block], authors: int) -> "Whereabouts":
+        """Name the land outside regions, and put in `unknown` the authors who are in no block or
+        whose rows are empty. This empties `blocks`, so that no entry is held three times."""
         region = pl.lit(regions)
         named = pl.select(
             pl.when(is_outside(region)).then(pl.lit(ELSEWHERE)).otherwise(region)
@@ -37,9 +45,27 @@ class Whereabouts:
         merged = from_entries(
             np.arange(len(named)), names.search_sorted(named), 1, (len(named), len(names))
         )
-        unknown = csr_array((np.diff(chances.indptr) == 0)[:, None].astype(np.float32))
-        everyone = hstack([chances @ merged, unknown], format="csr")
+        sizes = np.ones(authors, np.int32)
+        for at, (rows, chances) in enumerate(blocks):
+            blocks[at] = rows, (chances := times_sparse(chances, merged))
+            sizes[rows] = np.diff(chances.indptr).clip(1)
+        offsets = np.r_[0, np.cumsum(sizes)].astype(np.int32)
+        values, columns = (
+            np.ones(offsets[-1], np.float32),
+            np.full(offsets[-1], len(names), np.int32),
+        )
+        while blocks:
+            rows, chances = blocks.pop()
+            moves = np.repeat(offsets[rows] - chances.indptr[:-1], np.diff(chances.indptr))
+            places = moves + np.arange(chances.nnz)
+            values[places], columns[places] = chances.data, chances.indices
+        everyone = csr_array((values, columns, offsets), (authors, len(names) + 1))
         return cls(pl.concat([names, pl.Series([UNKNOWN])]), everyone)
+
+
+def is_unknown(chances: csr_array) -> NDArray[np.bool_]:
+    """Which of a `Whereabouts`' authors have no evidence at all."""
+    return np.asarray(chances.indices[chances.indptr[:-1]] == chances.shape[1] - 1)
 
 
 @dataclass(frozen=True)

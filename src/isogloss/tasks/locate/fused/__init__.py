@@ -13,7 +13,7 @@ from isogloss.privacy import MIN_AUTHORS
 from isogloss.progress import track
 from isogloss.stats.sparse import scale_rows, without_small
 from isogloss.tasks.locate.fused.fold import Fold, Weighing
-from isogloss.tasks.locate.fused.folds import FOLDS, UNLABELLED, Folds
+from isogloss.tasks.locate.fused.folds import UNLABELLED, Folds
 from isogloss.tasks.locate.fused.ranker import Ranker
 from isogloss.tasks.locate.fused.weighing import learn_weighing
 from isogloss.tasks.locate.locator import SIGNALS, Beliefs
@@ -37,7 +37,7 @@ NGRAMS = {
 }
 MIN_LABELS = 15  # authors; with fewer, nothing is trained
 RANKER_ROWS = 12_000
-_BLOCK_ROWS = 500
+_BLOCK_ROWS = 1000
 
 
 class FusedLocator:
@@ -58,12 +58,12 @@ class FusedLocator:
         # A saved model may have learned from these very authors, so it cannot be checked on them.
         self.checked = problem.sample(RANKER_ROWS if has_labels and not self._saved else 0)
         folds = Folds(problem, trained=self.trained)
-        self._fold_of_row, numbers = folds.of_row, folds.numbers
+        self._fold_of_row, self._dealt, numbers = folds.of_row, folds.count, folds.numbers[::-1]
         signals, weighing = self._restored() if self._saved else (self._new_signals(), Weighing())
+        # The last fold has the most to learn from, so it starts first.
         learned = map_batches(lambda n: _learn(signals, folds.training(n), weighing), numbers)
-        self._folds = dict(
-            zip(numbers, track(learned, "Learning from labels", len(numbers)), strict=True)
-        )
+        learned = track(learned, "Learning from labels", len(numbers))
+        self._folds = dict(sorted(zip(numbers, learned, strict=True)))
         if len(self.checked):
             held = dict(self._blocks(self.checked, RANKER_ROWS))
             overall, by_fold = learn_weighing(problem, self._folds, held, self.seed)
@@ -99,7 +99,7 @@ class FusedLocator:
     def _blocks(self, rows: Rows, size: int, *, blind: bool = False) -> list[tuple[int, Rows]]:
         folds = self._fold_of_row[rows]
         if blind and len(self.checked):
-            folds = np.where(folds == UNLABELLED, np.arange(len(rows)) % FOLDS, folds)
+            folds = np.where(folds == UNLABELLED, np.arange(len(rows)) % self._dealt, folds)
         by_fold = {number: rows[folds == number] for number in self._folds}
         return [
             (n, own[at : at + size])

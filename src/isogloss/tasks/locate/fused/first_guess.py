@@ -1,12 +1,18 @@
 """A quick log-linear guess over all cells. It picks the shortlist and spreads what is left."""
 
+from itertools import groupby
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.compiled import uncounted_sums
+from isogloss.stats.extremes import larger
 from isogloss.stats.softmax import softmax
-from isogloss.stats.sparse import scale_rows, times_dense
+from isogloss.stats.sparse import add_rows, parts
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.signals.clues import Background, Clue, Leaning, Votes
+from isogloss.tasks.locate.signals.background import Background
+from isogloss.tasks.locate.signals.clues import Clue, Leaning, Votes
 
 Weights = dict[str, float]
 BUILT_IN: Weights = {"votes": 1.0, "dialect": 1.0}
@@ -15,32 +21,46 @@ _LEAST = -25  # log-odds against the best cell; below this, float32 arithmetic s
 _PULL = 10  # rows' worth, towards the built-in weights
 
 
-def _terms(clues: list[Clue], background: Background, rows: int) -> dict[str, Floats]:
-    """Return a log-ratio for every cell from all the votes, and one from each leaning.
-
-    Votes add up inside one logarithm: they echo each other too much to be multiplied.
-    """
-    votes = csr_array((rows, len(background.cells)), dtype=np.float32)
-    for clue in clues:
-        if isinstance(clue, Votes):
-            votes = votes + scale_rows(
-                clue.matrix, 2 * clue.trust / np.sqrt(clue.matrix.sum(axis=1) + 0.5)
-            )
-    lift = times_dense(votes, background.drift)
-    leanings = {
-        c.name: c.scores.take(c.zone_of_cell, axis=1) for c in clues if isinstance(c, Leaning)
-    }
-    return {"votes": np.log1p(lift, out=lift), **leanings}
-
-
 def first_guess(clues: list[Clue], background: Background, rows: int, weights: Weights) -> Floats:
     """Return probabilities, shape (rows, cells)."""
-    scores = np.tile(np.log(background.prior), (rows, 1))
-    for name, term in _terms(clues, background, rows).items():
-        term *= (BUILT_IN | weights).get(name, 0)
-        scores += term
-    scores -= scores.max(axis=1, keepdims=True)
-    return softmax(np.maximum(scores, _LEAST, out=scores))
+    weights = BUILT_IN | weights
+    scores = _voted(clues, background, rows)
+    scores *= np.float32(weights["votes"])
+    leanings = (clue for clue in clues if isinstance(clue, Leaning))
+    # Leanings on the same zones are added up before they are spread over the cells.
+    for _, alike in groupby(leanings, lambda clue: id(clue.zone_of_cell)):
+        terms = [(np.float32(weights.get(clue.name, 0)), clue) for clue in alike]
+        zones = terms[0][1].zone_of_cell
+        if zones is None:
+            for weight, clue in terms:
+                _add_scaled(scores.ravel(), clue.scores.ravel(), weight)
+        elif terms[0][1].scores.shape[1] > 1:
+            summed = np.array(sum(w * clue.scores for w, clue in terms), np.float32, order="C")
+            _add_by_zone(scores, summed, zones.astype(np.uint32))
+    _against_best(scores, np.log(background.prior))
+    _normalise(np.exp(scores, out=scores))
+    return scores
+
+
+def _voted(clues: list[Clue], background: Background, rows: int) -> Floats:
+    """Votes add up inside one logarithm: they echo each other too much to be multiplied."""
+    cells = len(background.cells)
+    lift = np.zeros((rows, cells), np.float32)
+    for clue in clues:
+        if isinstance(clue, Votes):
+            _pool(lift, *parts(clue.matrix), 2 * clue.trust / np.sqrt(clue.totals + 0.5))
+    _drift(lift, background.drift, np.empty(cells, np.uint32), np.empty(cells, np.float32))
+    return np.log(lift, out=lift)
+
+
+def _terms(clues: list[Clue], background: Background, rows: int) -> dict[str, Floats]:
+    """Return a log-ratio for every cell from all the votes, and one from each leaning."""
+    leanings = {
+        c.name: c.scores if c.zone_of_cell is None else c.scores.take(c.zone_of_cell, axis=1)
+        for c in clues
+        if isinstance(c, Leaning)
+    }
+    return {"votes": _voted(clues, background, rows), **leanings}
 
 
 def learn_weights(examples: list[tuple[list[Clue], Background, csr_array]]) -> Weights:
@@ -61,3 +81,58 @@ def learn_weights(examples: list[tuple[list[Clue], Background, csr_array]]) -> W
         step = np.linalg.solve(squares - means.T @ means + _PULL * np.eye(len(start)), slope)
         weights -= step / max(1, np.abs(step).max() / 0.4)
     return dict(zip(named[0], weights.tolist(), strict=True))
+
+
+@uncounted_sums
+def _pool(pooled: Any, offsets: Any, cells: Any, votes: Any, factors: Any) -> None:
+    for row in range(len(pooled)):
+        for entry in range(offsets[row], offsets[row + 1]):
+            pooled[row, cells[entry]] += factors[row] * votes[entry]
+
+
+@uncounted_sums
+def _drift(pooled: Any, drift: Any, cells: Any, votes: Any) -> None:
+    """Replace each row by 1 + row @ drift."""
+    for row in range(len(pooled)):
+        own, count = pooled[row], np.uint64(0)
+        for cell in range(len(own)):
+            cells[count], votes[count] = cell, own[cell]
+            count += np.uint64(own[cell] > 0)
+        for cell in range(len(own)):
+            own[cell] = 1
+        add_rows(own, drift, cells[:count], votes[:count])
+
+
+@uncounted_sums
+def _add_scaled(scores: Any, more: Any, weight: Any) -> None:
+    for at in range(len(scores)):
+        scores[at] += weight * more[at]
+
+
+@uncounted_sums
+def _add_by_zone(scores: Any, by_zone: Any, zones: Any) -> None:
+    for row in range(len(scores)):
+        for cell in range(len(zones)):
+            scores[row, cell] += by_zone[row, zones[cell]]
+
+
+@uncounted_sums
+def _against_best(scores: Any, base: Any) -> None:
+    for row in range(len(scores)):
+        own = scores[row]
+        best = own[0] + base[0]
+        for cell in range(len(own)):
+            best = larger(best, own[cell] + base[cell])
+        for cell in range(len(own)):
+            own[cell] = larger(own[cell] + base[cell] - best, np.float32(_LEAST))
+
+
+@uncounted_sums
+def _normalise(odds: Any) -> None:
+    for row in range(len(odds)):
+        own, total = odds[row], np.float32(0)
+        for cell in range(len(own)):
+            total += own[cell]
+        factor = np.float32(1) / total
+        for cell in range(len(own)):
+            own[cell] *= factor

@@ -16,7 +16,8 @@ from isogloss.tasks.locate.fused.shortlist import Shortlist
 from isogloss.tasks.locate.locator import Beliefs, Support
 from isogloss.tasks.locate.problem import Rows
 from isogloss.tasks.locate.signals import Scorer, profile
-from isogloss.tasks.locate.signals.clues import Background, Clue, Votes
+from isogloss.tasks.locate.signals.background import Background
+from isogloss.tasks.locate.signals.clues import Clue, Votes
 
 Clues = dict[str, list[Clue]]  # by signal
 
@@ -58,9 +59,8 @@ class Fold:
             if ranker
             else self._guess(flat, len(rows))
         )
-        shown = np.diff(named.indptr) > 0
-        if shown.any():
-            chances[shown] = self._profiles.update(chances[shown], named[shown])
+        if named.nnz:
+            self._profiles.update(chances, named)
         informed = np.any(
             [named.sum(axis=1) > profile.LEAST_CHANCE, *(clue.informs for clue in flat)], axis=0
         )

@@ -5,9 +5,11 @@ import numpy as np
 from isogloss.stats.sparse import from_entries, scale_rows, without_small
 from isogloss.tasks.locate.problem import Problem
 from isogloss.tasks.locate.signals import Training
-from isogloss.tasks.locate.signals.clues import Background
+from isogloss.tasks.locate.signals.background import Background
 
-FOLDS = 6
+FOLDS = 6  # at most
+# Each fold learns from all the others, so folds cost much where labels are many, and matter little.
+_FEWER_FOLDS = ((50_000, 2), (25_000, 4), (0, FOLDS))  # from so many labelled authors
 UNLABELLED = FOLDS  # the fold of everyone else, which sees every label
 
 
@@ -15,9 +17,10 @@ class Folds:
     def __init__(self, problem: Problem, *, trained: bool) -> None:
         self._problem, rows = problem, len(problem.evidence)
         self.of_row = np.full(rows, UNLABELLED)
+        self.count = next(n for least, n in _FEWER_FOLDS if problem.labelled_authors >= least)
         if trained:
-            self.of_row[problem.held] = problem.author_ranks()[problem.held] % FOLDS
-        dealt = range(min(FOLDS, problem.labelled_authors) * trained)
+            self.of_row[problem.held] = problem.author_ranks()[problem.held] % self.count
+        dealt = range(min(self.count, problem.labelled_authors) * trained)
         self.numbers = sorted({*dealt, *np.unique(self.of_row).tolist(), UNLABELLED})
         members = from_entries(self.of_row, np.arange(rows), problem.weights, (FOLDS + 1, rows))
         self._counts = problem.whole.total(

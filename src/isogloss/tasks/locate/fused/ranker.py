@@ -1,13 +1,17 @@
 """The learned step: one small network, shared by all candidates, that weighs the evidence."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from isogloss.compiled import uncounted_sums
+from isogloss.stats.extremes import larger
 from isogloss.stats.softmax import softmax
 from isogloss.tasks.locate.cells import Floats
 
 _HIDDEN = 32
+_PIECE = 2000  # candidates scored at once, within the processor's cache
 _BATCH = 128
 _EPOCHS = 12
 _STEPS = (100, 800)  # the least and the most
@@ -38,11 +42,24 @@ class Ranker:
 
     def scores(self, features: Floats) -> Floats:
         """Map (rows, candidates, features) to (rows, candidates)."""
-        flat = features.reshape(-1, features.shape[-1])
-        active = flat @ self.hidden
-        active += self.bias
-        scores = flat @ self.linear + np.maximum(active, 0, out=active) @ self.output
-        return np.asarray(scores.reshape(features.shape[:2]))
+        flat = features.reshape(-1, features.shape[-1]).T
+        scores = np.empty(flat.shape[1], np.float32)
+        weights = np.column_stack([self.hidden, self.linear]).T
+        for first in range(0, len(scores), _PIECE):
+            piece = slice(first, first + _PIECE)
+            _read_out(weights @ flat[:, piece], self.bias.copy(), self.output.copy(), scores[piece])
+        return scores.reshape(features.shape[:2])
+
+
+@uncounted_sums
+def _read_out(sums: Any, bias: Any, output: Any, scores: Any) -> None:
+    """`sums` has a row for each hidden unit, and then the linear part."""
+    for at in range(len(scores)):
+        scores[at] = sums[len(bias), at]
+    for unit in range(len(bias)):
+        own, shift, weight = sums[unit], bias[unit], output[unit]
+        for at in range(len(scores)):
+            scores[at] += weight * larger(own[at] + shift, np.float32(0))
 
 
 def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
@@ -54,7 +71,8 @@ def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
     rows, candidates, width = features.shape
     some = features[random.integers(rows, size=1000)].reshape(-1, width)
     mean, spread = some.mean(axis=0), some.std(axis=0) + 0.3
-    guess, scaled = features[:, :, 0], (features - mean) / spread
+    guess, scaled = features[:, :, 0].copy(), np.subtract(features, mean, order="C")
+    scaled /= spread
     hidden = random.standard_normal((width, _HIDDEN), np.float32) / np.float32(np.sqrt(width))
     linear, bias, output = (np.zeros(size, np.float32) for size in (width, _HIDDEN, _HIDDEN))
     parameters = [linear, hidden, bias, output]

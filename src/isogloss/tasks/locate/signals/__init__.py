@@ -7,7 +7,8 @@ from scipy.sparse import csr_array
 
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.problem import Rows
-from isogloss.tasks.locate.signals.clues import Background, Clue
+from isogloss.tasks.locate.signals.background import Background
+from isogloss.tasks.locate.signals.clues import Clue
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from isogloss.tasks.locate.cells import Floats
 from isogloss.tasks.locate.problem import Problem, Rows
-from isogloss.tasks.locate.signals.clues import Background, Clue, Leaning
+from isogloss.tasks.locate.signals.background import Background
+from isogloss.tasks.locate.signals.clues import Clue, Leaning, Listed
 
 COUNTRIES = {
     "EGY": ("EG",),
@@ -22,8 +23,10 @@ _ABROAD = 0.03  # the same in another Arab country, as a share of that
 class _Unranked(Leaning):
     """Acts through the first guess alone, so that one ranker suits posts with or without Arabic."""
 
-    def features(self, listed: NDArray[np.int32], background: Background) -> Floats:
-        return np.zeros((*listed.shape, 0), np.float32)
+    FEATURES = 0
+
+    def describe(self, listed: Listed, background: Background, out: Floats) -> None:
+        pass
 
 
 class DialectCountries:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.stats.products import times_sparse
 from isogloss.stats.sparse import row_shares, scale_rows, with_values, without_small
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Training
@@ -60,7 +61,7 @@ class GraphScorer:
     routes: list[tuple[csr_array, csr_array]]
 
     def votes(self, rows: Rows) -> list[csr_array]:
-        return [links[rows] @ homes for links, homes in self.routes]
+        return [times_sparse(links, homes, rows) for links, homes in self.routes]
 
     def clues(self, rows: Rows) -> list[Clue]:
         return [Votes(*pair) for pair in zip(self.votes(rows), TRUSTS, strict=True)]
@@ -111,7 +112,7 @@ class Hearsay:
         self._graph, self._background = graph, training.background
         self._unlabelled = training.weights == 0
         homes = scale_rows(training.homes, training.weights)
-        self.said: Said = csr_array(graph.owners @ homes), csr_array(graph.audiences @ homes)
+        self.said: Said = times_sparse(graph.owners, homes), times_sparse(graph.audiences, homes)
         self._known: Said | None = None
 
     def _hear_labels(self, said: Said) -> Said:

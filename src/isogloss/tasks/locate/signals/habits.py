@@ -30,9 +30,12 @@ class HabitScorer:
         clues: list[Clue] = []
         for name, ratios in self.ratios.items():
             counts = self.habits[name].counts[rows]
+            if not counts.nnz:
+                clues.append(Leaning.flat(name, len(rows), ratios.shape[1]))
+                continue
             # An author's posts are far from independent, so their sum grows as a square root.
             damped = scale_rows(counts, 1 / np.sqrt(counts.sum(axis=1).clip(1)))
-            clues.append(Leaning(name, times_dense(damped, ratios), np.arange(ratios.shape[1])))
+            clues.append(Leaning(name, times_dense(damped, ratios)))
         return clues + self.dialects.clues(rows)
 
     def stored(self, cells: Rows) -> dict[str, NDArray[Any]]:
@@ -49,7 +52,7 @@ class HabitScorer:
         ratios = {}
         for name, habit in problem.evidence.habits.items():
             same = draws(habit.values, 0)[:, None] == stored[f"{name}_keys"]
-            ratios[name] = same @ stored[name][:, nearest]
+            ratios[name] = np.ascontiguousarray(same @ stored[name][:, nearest])
         return cls(problem.evidence.habits, ratios, DialectCountries(problem))
 
 

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.compiled import kernel
-from isogloss.stats.sparse import parts, with_values, without_small
-from isogloss.tasks.locate.signals.clues import Background
+from isogloss.compiled import uncounted_sums
+from isogloss.stats.sparse import add_rows, parts, with_values, without_small
+from isogloss.tasks.locate.signals.background import Background
 
 _LEAST_VOTE = 0.004
+_WIDE = 8  # if a feature is used in one cell of so many, whole rows are quicker than its own cells
 
 
 def local_votes(counts: csr_array, background: Background, *, lone: float) -> csr_array:
@@ -19,26 +20,36 @@ def local_votes(counts: csr_array, background: Background, *, lone: float) -> cs
     would put them. `lone` is the vote of a feature that has a single user.
     """
     close = background.cells.closeness
-    votes = _votes(*parts(counts), close, close @ background.prior, lone)
+    votes, scratch = np.empty(counts.nnz, np.float32), np.empty(len(close), np.float32)
+    _votes(*parts(counts), close, close @ background.prior, lone, votes, scratch)
     return without_small(with_values(counts, votes), _LEAST_VOTE)
 
 
-@kernel(fastmath=True)
-def _votes(offsets: Any, cells: Any, counts: Any, close: Any, chance: Any, lone: float) -> Any:
-    votes = np.zeros(len(counts), np.float32)
+@uncounted_sums
+def _votes(
+    offsets: Any, cells: Any, counts: Any, close: Any, chance: Any, lone: float, out: Any, near: Any
+) -> None:
     for feature in range(len(offsets) - 1):
         first, stop = offsets[feature], offsets[feature + 1]
+        used, own, votes = cells[first:stop], counts[first:stop], out[first:stop]
+        if len(used) * _WIDE > len(near):
+            for cell in range(len(near)):
+                near[cell] = 0
+            add_rows(near, close, used, own)
+        else:
+            for cell in used:
+                neighbours = np.float32(0)
+                for other in range(len(used)):
+                    neighbours += own[other] * close[cell, used[other]]
+                near[cell] = neighbours
         users = 0.0
-        for entry in range(first, stop):
-            users += counts[entry]
+        for entry in range(len(own)):
+            users += own[entry]
         others = max(users - 1, 0)
-        for entry in range(first, stop):
-            cell, neighbours = cells[entry], np.float32(0)
-            for other in range(first, stop):
-                neighbours += counts[other] * close[cell, cells[other]]
+        for entry in range(len(own)):
+            cell = used[entry]
             expected = others * chance[cell]
             # One standard deviation is taken off, as among so many features some lean by luck.
-            excess = neighbours - 1 - expected - np.sqrt(expected * (1 - min(chance[cell], 1)))
+            excess = near[cell] - 1 - expected - np.sqrt(expected * (1 - min(chance[cell], 1)))
             strength = (max(excess, 0) + 2 * lone) / (others - expected + 2)
-            votes[entry] = strength * counts[entry] / max(users, 1)
-    return votes
+            votes[entry] = strength * own[entry] / max(users, 1)

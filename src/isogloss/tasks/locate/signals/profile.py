@@ -6,13 +6,15 @@ country. That is learned from the authors who have another label as well.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.stats.sparse import times_dense, with_values
+from isogloss.compiled import uncounted_sums
+from isogloss.stats.sparse import add_rows, parts, times_dense, with_values
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.signals.clues import Background
+from isogloss.tasks.locate.signals.background import Background
 
 # At the place; near it; in its region; within a day's drive; in its country; anywhere.
 # Twice: for regions where other labelled authors live, and for those where none does.
@@ -72,11 +74,38 @@ class ProfileWeigher:
             some = np.flatnonzero(factors)
             self.kernel[some] += kinship[some] * (weight * factors[some, None])
 
-    def update(self, before: Floats, named: csr_array) -> Floats:
-        """Combine probabilities of cells with the cells that profiles name; both (rows, cells)."""
-        after = times_dense(named, self.kernel) * _doubted(before, self.background)
-        after += before * _unnamed(named)
-        return np.asarray(after / after.sum(axis=1, keepdims=True))
+    def update(self, chances: Floats, named: csr_array) -> Floats:
+        """Change probabilities of cells by the cells that profiles name; both (rows, cells)."""
+        unnamed, scratch = _unnamed(named)[:, 0].copy(), np.empty_like(self.background.prior)
+        _update(chances, *parts(named), unnamed, self.kernel, self.background.prior, scratch)
+        return chances
+
+
+@uncounted_sums
+def _update(
+    chances: Any,
+    offsets: Any,
+    cells: Any,
+    weights: Any,
+    unnamed: Any,
+    kernel: Any,
+    prior: Any,
+    after: Any,
+) -> None:
+    for row in range(len(chances)):
+        own, first, stop = chances[row], offsets[row], offsets[row + 1]
+        if first == stop:
+            continue
+        for cell in range(len(own)):
+            after[cell] = 0
+        add_rows(after, kernel, cells[first:stop], weights[first:stop])
+        total = np.float32(0)
+        for cell in range(len(own)):
+            doubted = own[cell] + _DOUBT * (prior[cell] - own[cell])
+            after[cell] = after[cell] * doubted + own[cell] * unnamed[row]
+            total += after[cell]
+        for cell in range(len(own)):
+            own[cell] = after[cell] / total
 
 
 def _ways(background: Background) -> list[tuple[Floats, Floats]]:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.compiled import kernel
-from isogloss.stats.sparse import parts
+from isogloss.compiled import uncounted_sums
+from isogloss.stats.sparse import add_rows, parts
 from isogloss.tasks.locate.cells import Floats
 
 
@@ -17,30 +17,33 @@ def ridge(rows: csr_array, targets: Floats, penalties: Floats, passes: int = 2) 
     cost of conjugate gradients.
     """
     order = np.random.default_rng(0).permutation(len(targets))
-    return _descend(  # type: ignore[no-any-return]
-        *parts(rows), rows.shape[1], targets, penalties, np.tile(order, passes)
-    )
-
-
-@kernel(fastmath=True)
-def _descend(
-    offsets: Any, columns: Any, values: Any, width: int, targets: Any, penalties: Any, order: Any
-) -> Any:
-    outputs = targets.shape[1]
-    weights = np.zeros((width, outputs), np.float32)
-    duals, step = np.zeros_like(targets), np.empty(outputs, np.float32)
-    for row in order:
-        for i in range(outputs):
-            step[i] = targets[row, i] - penalties[row] * duals[row, i]
-        for entry in range(offsets[row], offsets[row + 1]):
-            source, value = weights[columns[entry]], values[entry]
-            for i in range(outputs):
-                step[i] -= value * source[i]
-        for i in range(outputs):
-            step[i] /= 1 + penalties[row]
-            duals[row, i] += step[i]
-        for entry in range(offsets[row], offsets[row + 1]):
-            source, value = weights[columns[entry]], values[entry]
-            for i in range(outputs):
-                source[i] += value * step[i]
+    weights, duals = np.zeros((rows.shape[1], targets.shape[1]), np.float32), np.zeros_like(targets)
+    step = np.empty(targets.shape[1], np.float32)
+    _descend(*parts(rows), targets, penalties, np.tile(order, passes), weights, duals, step)
     return weights
+
+
+@uncounted_sums
+def _descend(
+    offsets: Any,
+    columns: Any,
+    values: Any,
+    targets: Any,
+    penalties: Any,
+    order: Any,
+    weights: Any,
+    duals: Any,
+    step: Any,
+) -> None:
+    for row in order:
+        first, stop, penalty = offsets[row], offsets[row + 1], penalties[row]
+        for i in range(len(step)):
+            step[i] = penalty * duals[row, i] - targets[row, i]
+        add_rows(step, weights, columns[first:stop], values[first:stop])
+        for i in range(len(step)):
+            step[i] /= np.float32(-1) - penalty
+            duals[row, i] += step[i]
+        for entry in range(first, stop):
+            source, value = weights[columns[entry]], values[entry]
+            for i in range(len(step)):
+                source[i] += value * step[i]

@@ -1,7 +1,7 @@
 """Evidence from the words, hashtags and character n-grams that an author uses."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.stats.products import times_sparse
 from isogloss.stats.row_sets import RowSets
 from isogloss.stats.sparse import scale_rows, times_dense, with_values, without_small
 from isogloss.tasks.locate.cells import Floats
@@ -47,16 +48,20 @@ class TextScorer:
     scale: Floats  # (features,) each one's length in a row's vector
     table: Floats  # (features, zones)
 
+    @cached_property
+    def _squares(self) -> Floats:
+        return self.scale**2
+
     def clues(self, rows: Rows) -> list[Clue]:
         present, prior = self.features.of(rows), self.zone_prior
-        lift = times_dense(present, self.table) / _lengths(present, self.scale)[:, None]
+        lift = times_dense(present, self.table) / _lengths(present, self._squares)[:, None]
         zone_of_cell = self.zones.of_cell
         wider = {
             name: (lift @ alike) / (prior @ alike + 0.01)
             for name, alike in self.zones.surroundings.items()
         }
         return [
-            Votes(present @ self.votes, 0.5, partial(self._telling, present)),
+            Votes(times_sparse(present, self.votes), 0.5, partial(self._telling, present)),
             Leaning("words", np.arcsinh(3 * lift / np.sqrt(prior + 0.005)), zone_of_cell),
             *(
                 Leaning(f"words_{name}", np.arcsinh(scores), zone_of_cell)
@@ -129,7 +134,7 @@ class Text:
 
     def learn(self, training: Training) -> TextScorer:
         homes, weights = training.homes[self.sample], training.weights[self.sample]
-        counts = csr_array(self.uses @ homes)
+        counts = times_sparse(self.uses, homes)
         users = counts.sum(axis=1)
         # A fold must not keep a feature that reached the minimum only through its hidden authors.
         usable = users > self.min_authors - 0.01
@@ -142,7 +147,7 @@ class Text:
         used, prior = np.flatnonzero(weights), training.background.prior @ self.zones.members
         present = self.present[used]
         present.data = scale[present.indices] / np.repeat(
-            _lengths(present, scale), np.diff(present.indptr)
+            _lengths(present, scale**2), np.diff(present.indptr)
         )
         targets = (homes[used] @ self.zones.members).toarray() - prior
         table = ridge(present, targets, 2 / weights[used] ** np.float32(0.25))
@@ -152,13 +157,15 @@ class Text:
         return TextScorer(self.features, self.zones, prior, votes, scale, table)
 
 
-def _lengths(present: csr_array, scale: Floats) -> Floats:
-    return np.asarray(np.sqrt(times_dense(present, scale[:, None] ** 2)[:, 0] + 1))
+def _lengths(present: csr_array, squares: Floats) -> Floats:
+    return np.asarray(np.sqrt(present @ squares + 1))
 
 
 def _author_shares(present: csr_array, owners: NDArray[np.int32]) -> csr_array:
     """Return shape (features, rows), in which an author's uses of a feature add up to 1."""
     uses = csr_array(present.T)
+    if len(np.unique(owners)) == len(owners):
+        return uses
     # Rows come grouped by author, so one author's uses of a feature are neighbours.
     authors = owners[uses.indices]
     starts = np.ones(len(authors), np.bool_)

@@ -1,0 +1,60 @@
+"""The product of sparse matrices, in one pass over them where scipy takes two."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from isogloss.compiled import uncounted
+from isogloss.stats.sparse import filled, parts, room_for
+
+
+def times_sparse(left: csr_array, right: csr_array, rows: NDArray[Any] | None = None) -> csr_array:
+    """`left[rows] @ right`, for a narrow `right` and no negative entries. Zeros are left out."""
+    rows = np.arange(left.shape[0]) if rows is None else np.array(rows, np.int64)
+    one, other, width = parts(left), parts(right), right.shape[1]
+    room = room_for(len(rows), _most_entries(rows, *one[:2], other[0], width))
+    _times_sparse(rows, *one, *other, np.zeros(width, np.float32), *room)
+    return filled(room, width)
+
+
+@uncounted
+def _most_entries(rows: Any, offsets: Any, columns: Any, inner: Any, width: int) -> int:
+    total = 0
+    for row in rows:
+        entries = 0
+        for column in columns[offsets[row] : offsets[row + 1]]:
+            entries += inner[column + 1] - inner[column]
+            if entries > width:
+                break
+        total += min(entries, width)
+    return total
+
+
+@uncounted
+def _times_sparse(
+    rows: Any,
+    offsets: Any,
+    columns: Any,
+    values: Any,
+    inner_offsets: Any,
+    inner_columns: Any,
+    inner_values: Any,
+    sums: Any,
+    ends: Any,
+    found: Any,
+    totals: Any,
+) -> None:
+    count = 0
+    for at in range(len(rows)):
+        for entry in range(offsets[rows[at]], offsets[rows[at] + 1]):
+            first, stop = inner_offsets[columns[entry]], inner_offsets[columns[entry] + 1]
+            for inner in range(np.uint32(first), np.uint32(stop)):
+                column = found[count] = inner_columns[inner]
+                before = sums[column]
+                after = sums[column] = before + values[entry] * inner_values[inner]
+                count += (before == 0) & (after != 0)
+        for entry in range(ends[at], count):
+            totals[entry], sums[found[entry]] = sums[found[entry]], 0
+        ends[at + 1] = count

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from isogloss.analysis import Analysis, Plan, run_analysis
+from isogloss.analysis import FILES, Analysis, Plan, run_analysis
 from isogloss.estimate.outside import read_outside
 from isogloss.output import StrPath, staged_folder, write_table
 from isogloss.places.atlas import load_atlas
@@ -13,6 +13,7 @@ from isogloss.tasks.sentiment import SentimentScorer
 from isogloss.tasks.topics.finding import TopicFinding
 
 POSTS_FILE = "synthetic_posts.csv"
+_FILES = (*FILES, POSTS_FILE)
 
 
 def demo(*, output: StrPath | None = None, seed: int = 0) -> Analysis:
@@ -20,7 +21,7 @@ def demo(*, output: StrPath | None = None, seed: int = 0) -> Analysis:
 
     With `output`, also write the results and the posts themselves in that folder.
     """
-    with staged_folder(output) if output else nullcontext() as folder:
+    with staged_folder(output, replaces=_FILES) if output else nullcontext() as folder:
         posts, atlas = generate(seed=seed).select(POST_COLUMNS), load_atlas()
         plan = Plan(
             Locating(atlas, seed=seed),

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 
 import polars as pl
 
-from isogloss.api.engine import Engine, Table
 from isogloss.output import StrPath
 from isogloss.posts import Posts
 
 if TYPE_CHECKING:
+    from isogloss.api.engine import Engine, Table
     from isogloss.text.tokens import Tokens
 
 P = ParamSpec("P")
 
 
-def collecting(rows: Callable[P, AbstractContextManager[Table]]) -> Callable[P, pl.DataFrame]:
+def collecting(rows: Callable[P, AbstractContextManager["Table"]]) -> Callable[P, pl.DataFrame]:
     """Make a command's Python twin. `rows` writes the output without holding it in memory, and
     only the twin, which returns it, loads it."""
 
@@ -33,12 +33,12 @@ def collecting(rows: Callable[P, AbstractContextManager[Table]]) -> Callable[P, 
 
 
 def scored(
-    engine: Engine,
+    engine: "Engine",
     source: object,
     output: StrPath | None,
     score: Callable[["Tokens", pl.Series], pl.DataFrame],
     **options: Any,
-) -> Table:
+) -> "Table":
     """Write `id` and each post's scores to `output`.
 
     `score` gets only the languages that the input gives: it has the tokens to tell the rest from.

@@ -3,13 +3,12 @@
 import polars as pl
 
 from isogloss.estimate.calendar import Calendar
+from isogloss.estimate.tally import MOODS
 from isogloss.read import Collection
 from isogloss.tasks.sentiment import SentimentScorer
 from isogloss.tasks.topics import Topics
 from isogloss.text.batches import map_tokens
 from isogloss.text.tokens import Tokens
-
-_MOODS = ("positive", "negative")
 
 
 def tabulate(
@@ -27,7 +26,7 @@ def tabulate(
             found.assign(tokens),
             pl.col("author").hash(),
             day=pl.col("created_at").dt.convert_time_zone(zone).dt.date(),
-            **{m: pl.lit(None, pl.Float64) if scores is None else scores[f"p_{m}"] for m in _MOODS},
+            **{m: pl.lit(None, pl.Float64) if scores is None else scores[f"p_{m}"] for m in MOODS},
         )
 
     columns = ["id", "author", "created_at", "lang"]
@@ -46,9 +45,9 @@ def _by_period(found: Topics, rows: pl.DataFrame, period: str, zone: str) -> pl.
     everyone = dated.group_by("period").agg(everyone=pl.n_unique("author"))
     cells = (
         dated.group_by("topic", "period", "author")
-        .agg(pl.mean(*_MOODS), posts=pl.len())
+        .agg(pl.mean(*MOODS), posts=pl.len())
         .group_by("topic", "period")
-        .agg(pl.mean(*_MOODS), pl.sum("posts"), authors=pl.len())
+        .agg(pl.mean(*MOODS), pl.sum("posts"), authors=pl.len())
     )
     table = found.words().join(calendar.periods, how="cross", maintain_order="left_right")
     table = table.drop("words").join(everyone, on="period", how="left", maintain_order="left")
@@ -60,7 +59,7 @@ def _by_period(found: Topics, rows: pl.DataFrame, period: str, zone: str) -> pl.
         "period",
         pl.col("posts", "authors").fill_null(0),
         (pl.col("authors").fill_null(0) / pl.col("everyone")).round(4).alias("share"),
-        pl.col(*_MOODS).round(4),
+        pl.col(*MOODS).round(4),
         "note",
         pl.col("words", "entered", "left").replace("", None),
     )

@@ -2,28 +2,23 @@
 
 from typing import Annotated, Any
 
-import typer
+from typer import Option
 
-from isogloss.cli.options import Inputs, OutputFile, Seed, Spark
-from isogloss.cli.read_options import with_read_options
-
-LedgerFile = Annotated[
-    str | None, typer.Option(metavar="FILE.json", help="Write what became of every record.")
-]
+from isogloss.cli import options
+from isogloss.cli.groups import with_options
+from isogloss.cli.read_options import Filters, Reading
 
 
-@with_read_options
-def command(
-    inputs: Inputs,
-    output: OutputFile = "-",
-    ledger: LedgerFile = None,
-    spark: Spark = None,
-    seed: Seed = 0,
-    **read_options: Any,
-) -> None:
+class _Options:
+    ledger: Annotated[
+        str | None, Option(metavar="FILE.json", help="Write what became of every record.")
+    ]
+
+
+@with_options(_Options, options.Running, Reading, Filters)
+def command(inputs: options.Inputs, output: options.OutputFile = "-", **given: Any) -> None:
     """Turn any export into the post table: a row per post, with the same columns."""
-    # Not `isogloss.convert`, which would load the whole table in order to return it.
     from isogloss.api.convert import convert_rows
 
-    with convert_rows(inputs, output=output, ledger=ledger, spark=spark, **read_options):
+    with convert_rows(inputs, output=output, **given):
         pass

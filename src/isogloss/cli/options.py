@@ -113,3 +113,8 @@ Checkpoint = Annotated[
     str | None,
     typer.Option(metavar="DIR", help="Keep a network's progress here, and resume from it."),
 ]
+
+
+class Running:
+    spark: Spark
+    seed: Seed = 0

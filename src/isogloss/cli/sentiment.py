@@ -2,22 +2,15 @@
 
 from typing import Annotated, Any
 
-import typer
+from typer import Option
 
 from isogloss.cli import options
-from isogloss.cli.read_options import with_read_options
+from isogloss.cli.groups import with_options
+from isogloss.cli.read_options import Filters, Reading
 
-Method = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME",
-        help="linear, vader, or encoder for a Hugging Face classifier.",
-        show_default="the model's own",
-    ),
-]
 Model = Annotated[
     str | None,
-    typer.Option(
+    Option(
         metavar="DIR|NAME",
         help="A folder from train; with --method encoder, a Hugging Face name or folder.",
         show_default="bundled",
@@ -25,7 +18,7 @@ Model = Annotated[
 ]
 ModelLanguages = Annotated[
     list[str] | None,
-    typer.Option(
+    Option(
         metavar="CODES",
         help="The languages that --model knows: en,fr or all.",
         show_default="those it was trained on, or en",
@@ -33,28 +26,23 @@ ModelLanguages = Annotated[
 ]
 
 
-@with_read_options
-def command(
-    inputs: options.Inputs,
-    output: options.OutputFile = "-",
-    method: Method = None,
-    model: Model = None,
-    model_languages: ModelLanguages = None,
-    spark: options.Spark = None,
-    seed: options.Seed = 0,
-    **read_options: Any,
-) -> None:
+class _Options:
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="linear, vader, or encoder for a Hugging Face classifier.",
+            show_default="the model's own",
+        ),
+    ]
+    model: Model
+    model_languages: ModelLanguages
+
+
+@with_options(_Options, options.Running, Reading, Filters)
+def command(inputs: options.Inputs, output: options.OutputFile = "-", **given: Any) -> None:
     """Score each English or Arabic post as negative, neutral or positive."""
-    # Not `isogloss.sentiment`, which would load the whole table in order to return it.
     from isogloss.api.sentiment import sentiment_rows
 
-    with sentiment_rows(
-        inputs,
-        output=output,
-        method=method,
-        model=model,
-        model_languages=model_languages,
-        spark=spark,
-        **read_options,
-    ):
+    with sentiment_rows(inputs, output=output, **given):
         pass

@@ -123,7 +123,9 @@ def _divide(
     counts = Counter(areas)
     own: Area = (unit.country, unit.region)
     if not counts[own] and (unit.region is None or len(areas) > 3):
-        own = _commonest(areas) if areas else _area_of_nearest_town(unit, towns)
+        # A neighbour that lists every hamlet could outvote the unit's own few towns.
+        voters = [area for area in areas if area[0] == unit.country] or areas
+        own = _commonest(voters) if voters else _area_of_nearest_town(unit, towns)
     if set(areas) <= {own}:
         return [(own, unit.outline)]
     centres = shapely.points(inside.select("lon", "lat").to_numpy())

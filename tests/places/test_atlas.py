@@ -36,6 +36,12 @@ def test_boundaries_agree_with_the_towns(atlas):
     assert found["region"].eq_missing(towns["region"]).mean() > 0.99
 
 
+def test_a_redrawn_region_is_not_given_to_the_country_next_door(atlas):
+    towns = atlas.towns.filter(pl.col("country").is_in(["GH", "NA"]), pl.col("population") > 20_000)
+    found = atlas.areas_at(towns["lat"].to_numpy(), towns["lon"].to_numpy())
+    assert found["country"].to_list() == towns["country"].to_list()
+
+
 def test_a_centre_of_population_is_where_the_people_are(atlas):
     nevada = atlas.regions.filter(region="US-NV").row(0, named=True)
     assert (nevada["lat"], nevada["lon"]) == pytest.approx((36.2, -115.1), abs=0.3)

@@ -16,6 +16,7 @@ from place_training import mentions, profiles
 from place_training.fit import Examples, fit
 from place_training.geotags import log_usage_rates, with_homes
 from place_training.nicknames import learn_names
+from place_training.short_forms import short_forms
 from place_training.synthetic import ProfileMaker
 from places_data import covid_authors, covid_posts, stream_authors, stream_posts
 
@@ -33,7 +34,7 @@ def train_profiles(data: Path) -> None:
     columns = pl.col("author", "profile_location", "^home_.*$")
     everyone = [covid.select(columns, collection=0), stream.select(columns, collection=1)]
     posts = pl.concat(each(data).select("author", "text") for each in (covid_posts, stream_posts))
-    learn_names(pl.concat(everyone), posts).write_parquet(LEARNED_NAMES)
+    pl.concat([learn_names(pl.concat(everyone), posts), short_forms()]).write_parquet(LEARNED_NAMES)
     made_up = ProfileMaker(data).profiles(places=130_000, junk=80_000)
     parts = [
         profiles.from_authors(covid, worldwide=True),

@@ -18,6 +18,9 @@ QUALIFIED = [
     ("AustinTX", "US-TX", "Austin"),
 ]
 SHORT = [
+    ("RJ", "BR-RJ", "Rio de Janeiro"),
+    ("Jaipur, RJ", "IN-RJ", "Jaipur"),
+    ("KL", "MY-14", "Kuala Lumpur"),
     ("NYC", "US-NY", "New York City"),
     ("she/her | ATL", "US-GA", "Atlanta"),
     ("Philly", "US-PA", "Philadelphia"),
@@ -65,7 +68,14 @@ def test_the_likeliest_reading(atlas, text, region, city):
 
 @pytest.mark.parametrize(
     ("text", "country"),
-    [("🇨🇦", "CA"), ("USA", "US"), ("UAE", "AE"), ("Deutschland", "DE"), ("日本", "JP")],
+    [
+        ("🇨🇦", "CA"),
+        ("USA", "US"),
+        ("UAE", "AE"),
+        ("Naija", "NG"),
+        ("Deutschland", "DE"),
+        ("日本", "JP"),
+    ],
 )
 def test_a_country_stays_a_country(atlas, text, country):
     assert read(atlas, text).select("level", "country", "region").row(0) == (

@@ -65,12 +65,15 @@ def test_arabic_punctuation_parts_keywords(tmp_path):
         ("a: *virus", "the only operator is a closing"),
         ("a: flu AND jab", "the only operator is a closing"),
         ("a:\n- jab\nschools\n- exam", "the line 'schools' names no topic"),
+        ("a:\njab\ndose\n\nschools\nexam", "the line 'schools' names no topic"),
+        ("a:\n  jab\nschools\n  exam", "the line 'schools' names no topic"),
+        ("a: jab,\n\nschools exam, class", "the line 'schools exam, class' names no topic"),
         ("a: jab,\nhealth, safety: mask", "'safety: mask' has a colon"),
         ("name: a\nnote: mine\nkeywords: jab", "note is neither"),
         ('{"a": ["jab"', "line 1 column"),
         ("a: " + "jab, " * 300_000, "larger than the limit"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_what_cannot_be_understood_is_refused(content, message, tmp_path):
     (tmp_path / "own.txt").write_text(content)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 Pair = tuple[str, str]
 Row = Sequence[str]
@@ -27,10 +28,10 @@ def pairs_in_lines(text: str) -> Iterator[Pair]:
     ]
     if table := next((rows for rows in tables if _header(rows)), None):
         return pairs_in_rows(table)
-    lines = [line.strip() for line in text.split("\n")]
-    lines = [line for line in lines if line and not REMARK.match(line)]
+    laid_out = [line for line in text.split("\n") if not REMARK.match(line.strip())]
+    lines = [line.strip() for line in laid_out if line.strip()]
     if any(_NAMED.match(line) for line in lines):
-        return _in_records(list(_named_lines(lines)))
+        return _in_records(list(_named_lines(laid_out)))
     separator = next((s for s in _SEPARATORS if all(s in line for line in lines)), ",")
     return pairs_in_rows(list(csv.reader(lines, delimiter=separator, skipinitialspace=True)))
 
@@ -88,15 +89,27 @@ def _in_records(pairs: list[Pair]) -> Iterator[Pair]:
 
 def _named_lines(lines: Sequence[str]) -> Iterator[Pair]:
     name, is_list, is_open = None, False, False
-    for line in lines:
+    margin = None  # of the first line that goes on from a name
+    for line, indent, after_gap in _with_layout(lines):
         bullet = _BULLET.match(line)
         content = re.sub(r"\s+#\s.*", "", line[bullet.end() :] if bullet else line)
         if named := _NAMED.match(content):
             name, content = named[1], named[2].strip()
-            is_list = not content
-        elif name is None or not (bullet or is_list or is_open):
-            raise ValueError(f"the line '{line}' names no topic")
+            is_list, margin = not content, None
+        else:
+            margin = margin or (indent, after_gap and not is_open)
+            # A line set apart from the keywords above it is a name that lacks its colon.
+            is_apart = indent < margin[0] or after_gap > margin[1]
+            if name is None or not (bullet or ((is_list or is_open) and not is_apart)):
+                raise ValueError(f"the line '{line}' names no topic")
         # After bullets, a line without one is more likely a name that lacks its colon.
         is_list &= bool(named or not bullet)
         is_open = content.endswith((",", "،", ";"))
         yield name or "", content
+
+
+def _with_layout(lines: Sequence[str]) -> Iterator[tuple[str, bool, bool]]:
+    """Yield each written line, whether it is indented, and whether a blank line precedes it."""
+    for before, line in pairwise(["", *lines]):
+        if line.strip():
+            yield line.strip(), line[0].isspace(), not before.strip()

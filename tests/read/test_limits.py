@@ -4,7 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from read.made_up import lines, tweet
+import xlsxwriter
+from read.made_up import lines, read_source, tweet
 
 from isogloss.errors import IsoglossError
 from isogloss.read import limits
@@ -56,3 +57,18 @@ def test_eight_gigabytes_are_refused_under_a_memory_cap(save, start, filler, mes
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize("has_value", [True, False])
+def test_a_stray_cell_far_out_in_a_sheet_is_refused_unless_it_is_only_formatted(
+    tmp_path, has_value
+):
+    with xlsxwriter.Workbook(path := tmp_path / "posts.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["text", "hello"])
+        sheet.write("XFD900000", "x" if has_value else None, workbook.add_format({"bold": True}))
+    if has_value:
+        with pytest.raises(IsoglossError, match="column XFD and row 900,000, past the limit"):
+            read_source(path)
+    else:
+        assert read_source(path)["text"] == ["hello"]

@@ -148,6 +148,17 @@ def test_archive_belongs_to_one_account(save):
     assert whole.ledger["read"] == 2
 
 
+def test_an_archives_long_posts_get_their_whole_text(save):
+    long, twin = "fish & chips, " * 30 + "the end", "twice over, " * 30
+    cut = "@Bob " + long[:270].replace("&", "&amp;") + "… https://t.co/x"
+    texts = [cut, long[:200], twin[:270] + "…"]
+    entries = [{"tweet": {"id_str": str(n), "full_text": text}} for n, text in enumerate(texts)]
+    path = save("window.YTD.tweets.part0 = " + json.dumps(entries), "data/tweets.js")
+    notes = [{"noteTweet": {"core": {"text": text}}} for text in (long, twin + "a", twin + "b")]
+    save("window.YTD.note_tweet.part0 = " + json.dumps(notes, indent=2), "data/note-tweet.js")
+    assert read_source(path.parent)["text"] == [long, *texts[1:]]
+
+
 def test_hydrator_writes_longitude_first(read):
     result = read(
         "coordinates,id,in_reply_to_status_id,place,retweet_id,text,tweet_url,user_id,user_screen_name\n"

@@ -10,6 +10,7 @@ MAX_EXPANSION = 500
 EXPANSION_ALLOWED_BYTES = 256 * MIB
 # A workbook is unpacked in memory, whole.
 MAX_WORKBOOK_BYTES = 1024 * MIB
+MAX_SPARSE_CELLS = 30_000_000
 
 
 class UnreadableError(Exception):

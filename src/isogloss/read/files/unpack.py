@@ -17,6 +17,7 @@ from isogloss.progress import Advance
 from isogloss.read import limits
 from isogloss.read.files.meter import Meter, Sips
 from isogloss.read.files.paths import STANDARD_INPUT, InputPath, is_hidden, opened
+from isogloss.read.files.sheet_size import check_sheets
 from isogloss.read.files.stream import DAMAGE, Stream, zstd
 
 # Reddit's dumps are written with a 2 GiB window, which decoders refuse unless told.
@@ -90,6 +91,8 @@ def _zip_members(document: Document, meter: Meter) -> Iterator[Document]:
         limits.check_expansion(size, file.seek(0, 2))
         if _WORKBOOK_PARTS & set(archive.namelist()):
             _check_workbook_size(size)
+            with suppress(RuntimeError, *DAMAGE):  # which reading the workbook then reports
+                check_sheets(archive)
             file.seek(0)
             yield replace(document, stream=Stream(file, on_disk=True), is_workbook=True)
             return
@@ -130,4 +133,4 @@ def _read_beside(folder: Any, name: str) -> bytes:
     if not (folder / name).is_file():
         return b""
     with (folder / name).open("rb") as file:
-        return bytes(file.read(limits.MIB))
+        return bytes(file.read(limits.MAX_RECORD_BYTES))

@@ -7,12 +7,14 @@ from pathlib import PurePath
 
 import polars as pl
 
-from isogloss.read.cells import key
+from isogloss.read.cells import key, with_keys
 from isogloss.read.files.unpack import Document
+from isogloss.read.layouts.json_cells import json_fields
 from isogloss.read.limits import UnreadableError
 
 _ASSIGNMENT = re.compile(rb"\s*(?:window\.YTD|Grailbird\.data)\.(\w+)[\w.]*\s*=")
 _POSTS = re.compile(rb"tweets?|community_tweet|tweets_\d+_\d+")
+_OPENING = 80  # characters
 _OWNER_FIELDS = {
     "archive.account_id": ("account.js", "accountId"),
     "archive.username": ("account.js", "username"),
@@ -33,7 +35,27 @@ def open_script(start: bytes, document: Document) -> tuple[bytes, dict[str, pl.E
     }
     owner["archive.folder"] = _folder_name(document)
     cells = {key(name): pl.lit(value, pl.String) for name, value in owner.items()}
+    if notes := _long_posts(document.beside("note-tweet.js")):
+        # A pattern, because it selects nothing where no record has the field.
+        cut = pl.col(f"^{key('tweet.full_text')}$").str.extract(r"(?s)^(.*)…")
+        cells[key("tweet.note_tweet.text")] = _opening(cut).replace_strict(notes, default=None)
     return b"\n" * assignment[0].count(b"\n") + start[assignment.end() :], cells
+
+
+def _long_posts(script: bytes) -> dict[str, str]:
+    """Return whole texts by their openings, since they do not say which tweet they belong to."""
+    field = key("noteTweet.core.text")
+    fields = json_fields(frozenset([field]))
+    notes = with_keys(fields.cells(fields.scan(script.partition(b"=")[2], last=True)), [field])
+    text = pl.col(field)
+    openings = notes.select(opening=_opening(text), text=text).drop_nulls().unique()
+    return dict(openings.filter(pl.col("opening").is_unique(), pl.col("opening") != "").rows())
+
+
+def _opening(text: pl.Expr) -> pl.Expr:
+    """Only the tweet starts with those replied to, and links and entities may differ."""
+    unsure = r"^(@\w+\s+)+|https?://\S+|&\w+;|[&<>\s]"
+    return text.str.replace_all(unsure, "").str.head(_OPENING)
 
 
 def _member(script: bytes, name: str) -> str:

@@ -34,6 +34,13 @@ class SentenceEmbedder:
         self._model: Any = None
         self._lock = threading.Lock()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A loaded model travels to Spark's executors, which may have no copy. A lock cannot."""
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
     def load(self) -> Any:
         if self._model is None:
             name = self.name or DEFAULT_MODEL

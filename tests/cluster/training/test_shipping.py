@@ -7,6 +7,7 @@ import pytest
 import torch
 from pyspark import cloudpickle
 from small_world import world
+from tiny_bert import save_tiny_bert
 from weather_posts import posts, training
 
 import isogloss
@@ -61,3 +62,22 @@ def test_a_locator_learns_the_same_elsewhere(method, networks):
         return isogloss.locate(text, method=method, setting=setting, labels=homes, min_confidence=0)
 
     assert both_ways(lambda: fit()["confidence"].to_numpy()) == networks
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    words = sorted(set(" ".join(posts(30, seed=2).texts).lower().split()))
+    return str(save_tiny_bert(tmp_path_factory.mktemp("bert"), words))
+
+
+def test_an_encoder_learns_the_same_elsewhere(bert):
+    setting, tokens = {"name": bert, "epochs": 1}, tokenize(posts(30, seed=2).texts)
+    assert both_ways(
+        lambda: TextModel("encoder", setting).fit(training()).classifier.scores(tokens)
+    )
+
+
+def test_neural_topics_are_the_same_elsewhere(bert):
+    text, setting = world().select("id", "author", "text"), {"embeddings": bert, "cache": False}
+    how = {"method": "ctm", "topics": 3, "setting": setting | {"epochs": 1}}
+    assert both_ways(lambda: isogloss.topics(text[:600], **how).posts["topic"].to_numpy())

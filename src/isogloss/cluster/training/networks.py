@@ -3,12 +3,13 @@ it can save a checkpoint, and a lost executor costs one leg."""
 
 import io
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from functools import partial
 from typing import Any
 
 import torch
+from py4j.protocol import Py4JJavaError
 from pyspark import Broadcast, cloudpickle
 from pyspark.sql import SparkSession
 from safetensors.torch import load, save
@@ -21,6 +22,7 @@ from isogloss.nn.device import best_device
 from isogloss.nn.trainer import Trainer
 
 LEG_SECONDS = 300.0
+_TRIES = 3
 _FEWEST_EXAMPLES = 8  # of a batch, for one process
 
 
@@ -29,11 +31,11 @@ def legs(session: SparkSession, trainer: Trainer, run: Run) -> Generator[float]:
     share = session.sparkContext.broadcast
     packed = io.BytesIO()
     torch.save(trainer, packed, pickle_module=cloudpickle)
-    job, distributor = share(packed.getvalue()), Distributor(session, team_size(session, trainer))
+    job = share(packed.getvalue())
     try:
         while not trainer.is_finished(run):
             epoch, state = run.epoch, share(save(run.state()))
-            reached = distributor.call(partial(_leg, job, state, LEG_SECONDS))
+            reached = _tried(session, trainer, partial(_leg, job, state, LEG_SECONDS))
             state.destroy()
             if isinstance(reached, IsoglossError):
                 raise reached
@@ -43,7 +45,19 @@ def legs(session: SparkSession, trainer: Trainer, run: Run) -> Generator[float]:
         job.destroy()
 
 
-def team_size(session: SparkSession, trainer: Trainer) -> int:
+def _tried(
+    session: SparkSession, trainer: Trainer, leg: Callable[[], Any], tries: int = _TRIES
+) -> Any:
+    """Spark does not run a failed barrier stage again if its result goes to the driver."""
+    try:
+        return Distributor(session, _team_size(session, trainer)).call(leg)
+    except Py4JJavaError as error:
+        if tries == 1 or "failed barrier ResultStage" not in str(error):
+            raise
+    return _tried(session, trainer, leg, tries - 1)
+
+
+def _team_size(session: SparkSession, trainer: Trainer) -> int:
     """All must run at once, so there are no more than the cluster has room for now."""
     context: Any = session.sparkContext
     scala = context._jsc.sc()
@@ -64,5 +78,5 @@ def _leg(job: Broadcast[bytes], state: Broadcast[bytes], seconds: float) -> byte
                 if team.total(time.monotonic() > deadline):
                     break
         except IsoglossError as error:
-            return error  # raised, it would make Spark try again
+            return error  # raised, it would be tried again
         return b"" if team.rank else save(run.state())

@@ -14,6 +14,7 @@ from isogloss.estimate.region_words import region_words
 from isogloss.estimate.results import Results
 from isogloss.estimate.rows import WITHHELD
 from isogloss.estimate.table import ALL, NUMBERS, estimate, per_resident
+from isogloss.parallel import together
 from isogloss.read import Account
 from isogloss.stats.totals import Keyed
 from isogloss.tasks.topics.topics import WORDS_SCHEMA
@@ -34,10 +35,12 @@ def publish(account: Account, found: Survey, plan: Plan) -> Results:
     )
     published = [*estimates.filter(period=ALL, topic=ALL).drop_nulls("authors")["region"]]
     choice = topics.model.choice if topics else None
-    tables = {
-        "alerts": find_alerts(crowd, calendar, estimates),
-        "region_words": region_words(found.sample(published), crowd.regions, atlas, choice),
-    }
+    sample = found.sample(published)
+    words_by_region, alerts = together(
+        lambda: region_words(sample, crowd.regions, atlas, choice),
+        lambda: find_alerts(crowd, calendar, estimates),
+    )
+    tables = {"alerts": alerts, "region_words": words_by_region}
     if topics:
         days = calendar.days.select(
             "day", period=pl.lit(calendar.periods["period"]).gather("number")

@@ -1,6 +1,7 @@
 """The one pass over the posts, and all that is learned from it about each author."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.hours import posting_hours
 from isogloss.estimate.measures import Measuring
 from isogloss.estimate.region_sample import sample_by_region
+from isogloss.parallel import together
 from isogloss.posts import Posts
 from isogloss.read import Collection
 from isogloss.tasks.locate.evidence import Evidence, EvidenceCollector, TextCounts
@@ -50,31 +52,41 @@ class Reading:
 
 def survey(collection: Collection, plan: Plan) -> Survey:
     posts, timezone = collection.posts, collection.timezone
-    topics = plan.finding.fit(posts, plan.locating.atlas, timezone)
+    # Topics are fitted on one core, so the posts' other columns are read meanwhile.
+    with ThreadPoolExecutor(1) as beside:
+        collector = beside.submit(collector_for, posts, plan)
+        hours = beside.submit(posting_hours, posts.table, timezone)
+        topics = plan.finding.fit(posts, plan.locating.atlas, timezone)
     measuring = plan.measuring(topics)
-    read = read_text(posts, plan, topics, measuring, timezone)
+    read = read_text(collector.result(), plan, topics, measuring, timezone)
     where, towns, summary, skew = _place(read.evidence, plan)
     roster, seed = read.roster, plan.locating.seed
     return Survey(
         Crowd.of(read.activity, where, read.dialects, towns),
         topics,
         measuring,
-        posting_hours(posts.table, timezone),
+        hours.result(),
         summary,
         skew,
         lambda published: sample_by_region(posts, roster, where, published, seed),
     )
 
 
-def read_text(
-    posts: Posts, plan: Plan, topics: Topics | None, measuring: Measuring, timezone: str
-) -> Reading:
-    locating, roster = plan.locating, Roster.of(posts)
-    unbiased = measuring.mood_errors.unbiased() if measuring.mood_errors else []
+def collector_for(posts: Posts, plan: Plan) -> EvidenceCollector:
+    locating = plan.locating
     ngrams = locating.locator.ngrams("author")
-    collector = EvidenceCollector(
-        posts, roster, locating.atlas, ngrams, plan.unit, locating.recogniser
-    )
+    return EvidenceCollector(posts, locating.atlas, ngrams, plan.unit, locating.recogniser)
+
+
+def read_text(
+    collector: EvidenceCollector,
+    plan: Plan,
+    topics: Topics | None,
+    measuring: Measuring,
+    timezone: str,
+) -> Reading:
+    posts, roster = collector.posts, collector.roster
+    unbiased = measuring.mood_errors.unbiased() if measuring.mood_errors else []
 
     def count(batch: pl.DataFrame, tokens: Tokens, first: int) -> tuple[TextCounts, pl.DataFrame]:
         scored = plan.sentiment.score(tokens, batch["lang"]).with_columns(
@@ -83,12 +95,12 @@ def read_text(
             author=roster.of_post[first : first + batch.height],
             topic=topics.assign(tokens) if topics else pl.lit(None, pl.Int32),
         )
-        return collector.count(tokens, first), tally.count(scored, timezone)
+        return collector.count(batch, tokens, first), tally.count(scored, timezone)
 
     counts, tallies = zip(
         *map_tokens(count, posts, ["lang", "created_at"], "Reading text"), strict=True
     )
-    activity, evidence = tally.merge(tallies), collector.finish(list(counts))
+    evidence, activity = together(lambda: collector.finish([*counts]), lambda: tally.merge(tallies))
     dialects = evidence.dialects.sums
     dialects = dialects.with_columns(author=evidence.owners[dialects["row"].to_numpy()])
     return Reading(
@@ -105,6 +117,7 @@ def _place(
     located = plan.locating.fit(evidence)
     summed = located.whereabouts()
     audit = located.audit(summed)
-    correction = find_correction(summed, audit, len(audit.unlabelled))
-    where = correction.applied(summed, audit.unlabelled)
-    return where, located.towns(), located.summary(), correction.skew
+    correction, summary = together(
+        lambda: find_correction(summed, audit, len(audit.unlabelled)), located.summary
+    )
+    return correction.applied(summed, audit.unlabelled), located.towns(), summary, correction.skew

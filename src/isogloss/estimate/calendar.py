@@ -94,7 +94,8 @@ class Calendar:
 
     def numbered(self, tally: pl.DataFrame) -> pl.DataFrame:
         """Add the number of each `day`'s `period`; null outside the span."""
-        return tally.join(self.days.select("day", period="number"), on="day", how="left")
+        periods = self.days.select("day", period="number")
+        return tally.join(periods, on="day", how="left", maintain_order="left")
 
 
 def _span(dated: pl.DataFrame) -> tuple[date, date]:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from isogloss.compiled import kernel
+from isogloss.compiled import inlined, uncounted
 from isogloss.estimate.tally import MOOD_UNIT, MOODS
 from isogloss.stats.sparse import parts
 from isogloss.stats.totals import added
@@ -54,44 +54,45 @@ def add_up(tally: pl.DataFrame, chances: csr_array, periods: int, topics: int) -
     """`tally` has a numbered `period`; `chances` is (authors, regions). With no `topics`, the
     tally's own are ignored."""
     cube = np.zeros(((periods + 1) * (topics + 1), chances.shape[1], 9))
-    levels = [[], ["period"], ["topic"], ["period", "topic"]]
-    for keys in levels if topics else levels[:2]:
-        period, topic = (
-            pl.col(key) + 1 if key in keys else pl.lit(0) for key in ("period", "topic")
-        )
-        rows = (
-            tally.with_columns(cell=(period * (topics + 1) + topic).cast(pl.Int32))
-            .drop_nulls("cell")
-            .group_by("cell", "author")
-            .agg(pl.sum("posts", "scored", *MOODS))
-            .sort("cell", "author")
-        )
-        means = [pl.col(mood) * MOOD_UNIT / pl.col("scored").clip(1) for mood in MOODS]
-        values = rows.select(
-            "posts",
-            pl.lit(1.0).alias("authors"),
-            pl.col("scored") > 0,
-            *means,
-            *((mean**2).name.suffix("_squares") for mean in means),
-        )
-        _add(
-            cube,
-            rows["cell"].to_numpy(),
-            rows["author"].to_numpy(),
-            values.cast(pl.Float64).to_numpy(order="c"),
-            *parts(chances),
-        )
+    topic = pl.col("topic") + 1 if topics else pl.lit(0)
+    rows = tally.sort("author").select(
+        "author", pl.col("period") + 1, topic, "posts", "scored", *MOODS
+    )
+    columns = (np.array(column.cast(pl.Int64).fill_null(0).to_numpy()) for column in rows)
+    own, touched = np.zeros((len(cube), 4), np.int64), np.empty(len(cube) + 1, np.int64)
+    _add_up(cube, topics + 1, tuple(columns), parts(chances), own, touched)
     return Sums(*cube.reshape(periods + 1, topics + 1, -1, 9).transpose(3, 2, 0, 1))
 
 
-@kernel
-def _add(
-    cube: Any, cells: Any, authors: Any, values: Any, offsets: Any, regions: Any, chances: Any
-) -> None:
-    for row in range(len(cells)):
-        for entry in range(offsets[authors[row]], offsets[authors[row] + 1]):
-            sums, chance = cube[cells[row], regions[entry]], np.float64(chances[entry])
-            for i in range(7):
-                sums[i] += chance * values[row, i]
-            sums[7] += chance * chance
-            sums[8] += chance * chance * values[row, 2]
+@uncounted
+def _add_up(cube: Any, topics: int, tally: Any, chances: Any, own: Any, touched: Any) -> None:
+    """Each author's rows are first summed by cell in `own`. Period or topic 0 is none."""
+    authors, period, topic, posts, scored, positive, negative = tally
+    count = 0
+    for row in range(len(authors)):
+        for at_period in range(1 + (period[row] > 0)):
+            for at_topic in range(1 + (topic[row] > 0)):
+                cell = touched[count] = at_period * period[row] * topics + at_topic * topic[row]
+                count += own[cell, 0] == 0
+                for at, value in enumerate((posts, scored, positive, negative)):
+                    own[cell, at] += value[row]
+        if row + 1 == len(authors) or authors[row + 1] != authors[row]:
+            for cell in touched[:count]:
+                _add(cube[cell], own[cell], chances, authors[row])
+            count = 0
+
+
+@inlined
+def _add(by_region: Any, own: Any, chances: Any, author: int) -> None:
+    """Add one author's sums in one cell, and clear them."""
+    offsets, regions, values = chances
+    unit, is_scored = MOOD_UNIT / max(own[1], 1), 1.0 * (own[1] > 0)
+    up, down = own[2] * unit, own[3] * unit
+    measures = (1.0 * own[0], 1.0, is_scored, up, down, up * up, down * down)
+    for entry in range(offsets[author], offsets[author + 1]):
+        sums, chance = by_region[regions[entry]], np.float64(values[entry])
+        for at in range(7):
+            sums[at] += chance * measures[at]
+        sums[7] += chance * chance
+        sums[8] += chance * chance * is_scored
+    own[0] = own[1] = own[2] = own[3] = 0

@@ -1,4 +1,7 @@
-"""What each author posted, by day and topic. Tallies of batches merge in any order."""
+"""What each author posted, by day and topic. Tallies of batches merge in any order.
+
+A tally is sorted by author. Several of its rows may have the same keys.
+"""
 
 from collections.abc import Iterable
 
@@ -20,8 +23,8 @@ def count(posts: pl.DataFrame, timezone: str) -> pl.DataFrame:
         posts=pl.lit(1, pl.Int32),
         scored=pl.col("p_positive").is_not_null().cast(pl.Int32),
     )
-    return merge([rows])
+    return merge([rows.group_by(KEYS).sum()])
 
 
 def merge(tallies: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(tallies).group_by(KEYS).sum()
+    return pl.concat(tallies).sort("author")

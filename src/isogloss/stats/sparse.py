@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from isogloss.compiled import inlined, uncounted, uncounted_sums
+from isogloss.stats.prefetch import prefetch
 
 # Columns are unsigned, so that a kernel need not check them for counting from the end.
 Parts = tuple[NDArray[np.int32], NDArray[np.uint32], NDArray[np.float32]]
@@ -92,6 +93,9 @@ def add_rows(out: Any, table: Any, rows: Any, weights: Any) -> None:
     fours = len(rows) // 4
     for four in range(fours):
         at = 4 * four
+        for coming in rows[at + 8 : at + 12]:
+            for line in range(4):
+                prefetch(table, np.int64(coming) * len(out) + 16 * line)
         a, b, c, d = table[rows[at]], table[rows[at + 1]], table[rows[at + 2]], table[rows[at + 3]]
         p, q, r, s = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
         for i in range(len(out)):

@@ -12,14 +12,25 @@ _PRIOR_PRECISION = 8  # of the log of the temperature, and of each offset
 _FLOOR = -1e4  # a method may rule a class out with minus infinity
 
 
-def brier_temperature(scores: NDArray[Any], answers: NDArray[Any], truth: NDArray[Any]) -> float:
+def brier_temperature(
+    scores: NDArray[Any],
+    answers: NDArray[Any],
+    truth: NDArray[Any],
+    within: tuple[float, float] = (1 / 4, 4),
+) -> float:
     """Return the divisor of held-out scores that gives the answers the best Brier score.
 
-    `scores` is (rows, classes), `answers` (classes, answers) says how each class divides among
-    the answers, and `truth` is (rows, answers). Log loss would let a few surprises blunt them all.
+    `scores` is (rows, classes) and `truth` (rows, answers). `answers` says how each class divides
+    among the answers: (classes, answers), or that for each row. Log loss would let a few surprises
+    blunt them all.
     """
-    errors = [np.square(softmax(scores / t) @ answers - truth).sum() for t in _OPTIONS]
-    return float(_OPTIONS[np.argmin(errors)])
+
+    def error(temperature: np.float32) -> float:
+        chances = softmax(scores / temperature)
+        given = chances @ answers if answers.ndim == 2 else (chances[:, None] @ answers)[:, 0]
+        return float(np.square(given - truth).sum())
+
+    return float(min((t for t in _OPTIONS if within[0] <= t <= within[1]), key=error))
 
 
 def temperature_and_offsets(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.analysis import Plan
-from isogloss.analysis.survey import Reading, Survey, read_text
+from isogloss.analysis.survey import Reading, Survey, collector_for, read_text
 from isogloss.cluster.batch.locating import SpreadLocator
 from isogloss.cluster.batch.parts import Parts
 from isogloss.cluster.batch.reading import SpreadCollection
@@ -40,7 +40,9 @@ def survey(collection: SpreadCollection, plan: Plan) -> Survey:
     timezone, seed = collection.timezone, plan.locating.seed
     topics = _topics(collection, plan)
     measuring = plan.measuring(topics)
-    read = collection.by_author().map(lambda p: read_text(p, plan, topics, measuring, timezone))
+    read = collection.by_author().map(
+        lambda p: read_text(collector_for(p, plan), plan, topics, measuring, timezone)
+    )
     read = read.kept()
     with stage("Reading text"):
         hours = read.total(lambda r: posting_hours(r.evidence.posts.table, timezone), merged_hours)

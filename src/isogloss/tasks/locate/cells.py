@@ -53,6 +53,10 @@ class Cells:
         return np.stack([same, *near, same_region], axis=-1).astype(np.float32)
 
     @cached_property
+    def same_region(self) -> csr_array:
+        return csr_array(self.kinships["region"])
+
+    @cached_property
     def kinships(self) -> dict[str, Floats]:
         """Ever wider kinds of likeness, shape (cells, cells) each."""
         country = self._codes("country")

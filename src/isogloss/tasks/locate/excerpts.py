@@ -12,7 +12,8 @@ from isogloss.posts import Posts
 from isogloss.stats.row_sets import RowSets
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.dialects import Dialects
-from isogloss.tasks.locate.evidence import MAX_POSTS, Evidence, Habit
+from isogloss.tasks.locate.evidence import MAX_POSTS, Evidence
+from isogloss.tasks.locate.fields import Habit
 
 _READINGS = ("places", "profiles", "tags")
 

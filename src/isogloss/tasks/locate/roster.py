@@ -1,11 +1,13 @@
 """Number the authors of a collection."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from isogloss.compiled import uncounted
 from isogloss.posts import Posts
 
 
@@ -24,8 +26,22 @@ class Roster:
     @classmethod
     def of(cls, posts: Posts) -> "Roster":
         table = posts.table.select("author", "handle").collect()
-        authors = table.unique("author", keep="first", maintain_order=True).with_row_index()
-        numbers = table.select("author").join(authors, on="author", maintain_order="left")
-        nth = numbers.select(pl.int_range(pl.len(), dtype=pl.Int32).over("index")).to_series()
-        of_post = numbers["index"].cast(pl.Int32).to_numpy()
-        return cls(authors["author"], authors["handle"].str.to_lowercase(), of_post, nth.to_numpy())
+        of_post, firsts = numbered(table["author"])
+        nth, authors = np.empty_like(of_post), table[firsts]
+        _count_off(of_post, np.zeros(len(firsts), np.int32), nth)
+        return cls(authors["author"], authors["handle"].str.to_lowercase(), of_post, nth)
+
+
+def numbered(names: pl.Series) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Number the names in the order that they first appear, and return those places too."""
+    places = names.to_frame("name").with_row_index()
+    first = places.select(pl.first("index").over("name")).to_series().to_numpy()
+    is_first = first == places["index"].to_numpy()
+    return (np.cumsum(is_first, dtype=np.int32) - 1)[first], np.flatnonzero(is_first)
+
+
+@uncounted
+def _count_off(authors: Any, seen: Any, nth: Any) -> None:
+    for post in range(len(authors)):
+        nth[post] = seen[authors[post]]
+        seen[authors[post]] += 1

@@ -65,7 +65,7 @@ class FusedLocator:
         learned = track(learned, "Learning from labels", len(numbers))
         self._folds = dict(sorted(zip(numbers, learned, strict=True)))
         if len(self.checked):
-            held = dict(self._blocks(self.checked, RANKER_ROWS))
+            held = self._blocks(self.checked, _BLOCK_ROWS)
             overall, by_fold = learn_weighing(problem, self._folds, held, self.seed)
             by_fold[UNLABELLED] = overall
             self._folds = {n: replace(fold, weighing=by_fold[n]) for n, fold in self._folds.items()}

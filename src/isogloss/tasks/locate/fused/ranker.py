@@ -62,17 +62,20 @@ def _read_out(sums: Any, bias: Any, output: Any, scores: Any) -> None:
             scores[at] += weight * larger(own[at] + shift, np.float32(0))
 
 
-def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
+def train_ranker(blocks: list[Floats], targets: Floats, seed: int) -> Ranker:
     """Learn a correction to the first guess with Adam, for the right cell and region alike.
 
-    The pull towards no correction is worth a fixed number of rows, so it fades with data.
+    `blocks` hold the rows' features. The pull towards no correction is worth a fixed number of
+    rows, so it fades with data.
     """
     random = np.random.default_rng(seed)
-    rows, candidates, width = features.shape
+    rows, (candidates, width) = len(targets), blocks[0].shape[1:]
+    features = np.concatenate(blocks, out=np.empty((rows, candidates, width), np.float32))
     some = features[random.integers(rows, size=1000)].reshape(-1, width)
     mean, spread = some.mean(axis=0), some.std(axis=0) + 0.3
-    guess, scaled = features[:, :, 0].copy(), np.subtract(features, mean, order="C")
-    scaled /= spread
+    guess = features[:, :, 0].copy()
+    features -= mean
+    features /= spread
     hidden = random.standard_normal((width, _HIDDEN), np.float32) / np.float32(np.sqrt(width))
     linear, bias, output = (np.zeros(size, np.float32) for size in (width, _HIDDEN, _HIDDEN))
     parameters = [linear, hidden, bias, output]
@@ -80,7 +83,7 @@ def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
     steps = int(np.clip(_EPOCHS * rows / _BATCH, *_STEPS))
     for step in range(1, steps + 1):
         batch = random.integers(rows, size=min(_BATCH, rows))
-        x = scaled[batch].reshape(-1, width)
+        x = features[batch].reshape(-1, width)
         active = np.maximum(x @ hidden + bias, 0)
         chances = softmax(guess[batch] + (x @ linear + active @ output).reshape(-1, candidates))
         wanted = (chances[:, None] + 1e-20) * targets[batch]
@@ -102,17 +105,3 @@ def train_ranker(features: Floats, targets: Floats, seed: int) -> Ranker:
     linear /= spread
     linear[0] += 1
     return Ranker(linear, hidden / spread[:, None], bias - (mean / spread) @ hidden, output)
-
-
-def best_temperature(scores: Floats, right: Floats, overlaps: Floats) -> float:
-    """The temperature that gives held-out regions the best Brier score.
-
-    `scores` and `right` are (rows, candidates), and `overlaps` the chance that two candidates mean
-    the same region. Log loss would let a few authors who are far from home blunt every answer.
-    """
-
-    def brier(temperature: np.float32) -> float:
-        chances = softmax(scores / temperature)
-        return float((chances * ((overlaps @ chances[:, :, None])[:, :, 0] - 2 * right)).sum())
-
-    return float(min(np.geomspace(0.6, 2.5, 24, dtype=np.float32), key=brier))

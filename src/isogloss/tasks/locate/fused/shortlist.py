@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from isogloss.compiled import uncounted_sums
 from isogloss.stats.extremes import larger
-from isogloss.stats.sparse import from_entries, times_dense
-from isogloss.tasks.locate.cells import SAME_REGION, SCALES, Cells, Floats
+from isogloss.stats.products import times_sparse
+from isogloss.stats.sparse import from_entries
+from isogloss.tasks.locate.cells import SCALES, Cells, Floats
 from isogloss.tasks.locate.signals.background import Background
 from isogloss.tasks.locate.signals.clues import Clue, Listed, end_with_least
 
@@ -51,28 +52,32 @@ class Shortlist:
         Shape (rows, 2, listed + 1).
         """
         levels = []
-        for right in (
-            homes.toarray() > 0,
-            times_dense(homes, cells.likeness[:, :, SAME_REGION]) > 0,
-        ):
-            listed = np.take_along_axis(right, self.listed, axis=1)
-            levels.append(
-                np.column_stack([listed, (self.unlisted * right).sum(axis=1) / self.left])
-            )
+        for right in (homes, times_sparse(homes, cells.same_region)):
+            rows, listed = np.repeat(np.arange(len(self.left)), np.diff(right.indptr)), self.listed
+            rest = np.bincount(rows, self.unlisted[rows, right.indices], len(listed)) / self.left
+            is_right = np.take_along_axis(right.toarray(), listed, axis=1) > 0
+            levels.append(np.column_stack([is_right, rest]))
         return np.stack(levels, axis=1, dtype=np.float32)
 
-    def overlaps(self, cells: Cells) -> Floats:
-        """The chance that two candidates mean the same region: (rows, listed + 1, listed + 1)."""
-        region = cells.likeness[:, :, SAME_REGION].argmax(axis=1)
-        listed = region[self.listed]
+    def regions(self, homes: csr_array, cells: Cells) -> tuple[Floats, Floats]:
+        """Return how each candidate divides among the regions, and which is the true one.
+
+        Each row numbers its own: those listed, the true one, and one that weighs as much in a sum
+        of squares as all the others. The shapes are (rows, listed + 1, regions) and (rows, regions).
+        """
+        region = cells.same_region.indices[cells.same_region.indptr[:-1]]  # by its first cell
+        named = region[np.column_stack([self.listed, homes.toarray().argmax(axis=1)])]
+        numbers, count = (named[:, :, None] == named[:, None]).argmax(axis=2), named.shape[1]
+        answers = np.eye(count + 1, dtype=np.float32)[numbers]
+        truth = answers[:, -1].copy()
         members = from_entries(np.arange(len(cells)), region, 1, (len(cells),) * 2)
-        outside = self.unlisted @ members / self.left[:, None]
-        overlaps = np.pad(listed[:, :, None] == listed[:, None], [(0, 0), (0, 1), (0, 1)]).astype(
-            np.float32
+        rest = self.unlisted @ members / self.left[:, None]
+        answers[:, -1, :-1] = np.take_along_axis(rest, named, axis=1) * (
+            numbers == np.arange(count)
         )
-        overlaps[:, -1, :-1] = overlaps[:, :-1, -1] = np.take_along_axis(outside, listed, axis=1)
-        overlaps[:, -1, -1] = np.square(outside).sum(axis=1)
-        return overlaps
+        np.put_along_axis(rest, named, 0, axis=1)
+        answers[:, -1, -1] = np.linalg.norm(rest, axis=1)
+        return answers, truth
 
     def spread(self, chances: Floats) -> Floats:
         """Turn the ranker's (rows, listed + 1) into probabilities of all cells."""

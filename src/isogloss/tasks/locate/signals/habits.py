@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from isogloss.stats.sparse import row_shares, scale_rows, times_dense
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.evidence import Habit
+from isogloss.tasks.locate.fields import Habit
 from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Training
 from isogloss.tasks.locate.signals.clues import Clue, Leaning

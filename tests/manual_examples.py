@@ -16,12 +16,11 @@ from isogloss.synthetic import POST_COLUMNS, flood_calls, generate
 
 # These are only parsed, in docs/test_pages.py.
 NEVER_RUN = {
-    "a live service, or no end": r"collect[ (\"]+(x|bluesky)\b|analyze posts/|isogloss[ .]stream",
+    "a live service": r"collect[ (\"]+(x|bluesky)\b|analyze posts/",
     "a download": r"UBC-NLP/|cardiffnlp/|google_wsd/",
     "a person": r"review\.csv",
     "dozens of fits": r"--sweep (embeddings|depth)(?!=)",
 }
-CLUSTER = re.compile(r"spark|://")
 _NUMBER = re.compile(r"(?<![\w-])-?\d[\d.]*")
 
 
@@ -49,19 +48,23 @@ def write_files(folder):
     (folder / "districts.geojson").write_text(json.dumps(areas))
 
 
-def steps(page, *, on_cluster, rewrite=str):
+def steps(page, rewrite=str):
     """Yield each Python block, or each command's words, with the output that the page shows."""
     for language, code, shown in blocks(page):
         is_python = language == "python"
         parts = [rewrite(code)] if is_python else list(commands(rewrite(code)))
         for part in parts:
-            text = part if is_python else " ".join(part)
-            if (
-                (is_python or part[0] in ("isogloss", "cp"))
-                and bool(CLUSTER.search(text)) == on_cluster
-                and not re.search("|".join(NEVER_RUN.values()), text)
-            ):
+            is_ours = is_python or part[0] in ("isogloss", "cp")
+            if is_ours and not re.search("|".join(NEVER_RUN.values()), _text(part)):
                 yield part, shown if part is parts[-1] else None
+
+
+def needs_cluster(step):
+    return bool(re.search("spark|://", _text(step[0])))
+
+
+def _text(part):
+    return part if isinstance(part, str) else " ".join(part)
 
 
 def run(steps, monkeypatch, capsys):

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 import warnings
 from importlib import import_module
 from typing import Annotated
@@ -50,11 +51,17 @@ def _options(
     """Where the authors of social-media posts are, what they talk about and how they feel."""
 
 
+def _skip_last_collection() -> None:
+    # torch's compiler would print each of its objects that was not collected.
+    if "torch" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     # The libraries make many objects that live to the end. Searching them for garbage
     # while they load, and again on leaving, would take a quarter of a small run.
     gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     with warnings.catch_warnings():
         warnings.simplefilter("default", IsoglossWarning)
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from isogloss.estimate.sums import Cube, Mask
-from isogloss.stats.sparse import from_entries
 
 
 def recoverable(withheld: Mask) -> Mask:
@@ -18,22 +18,33 @@ def recoverable(withheld: Mask) -> Mask:
     """
     from scipy.sparse.linalg import lsqr
 
-    cells, found = np.nonzero(withheld), np.zeros_like(withheld)
+    found = np.zeros_like(withheld)
     axes = [axis for axis, length in enumerate(withheld.shape) if length > 1]
     if not axes or withheld.all() or not withheld.any():
         return found
-    lines = [
-        np.ravel_multi_index((*cells[:axis], 0, *cells[axis + 1 :]), withheld.shape) * 3 + axis
-        for axis in axes
-    ]
-    _, line, sizes = np.unique(np.concatenate(lines), return_inverse=True, return_counts=True)
-    signs = np.concatenate([np.where(cells[axis] == 0, -1, 1) for axis in axes])
-    column, count = np.tile(np.arange(len(cells[0])), len(axes)), len(cells[0])
-    totals = from_entries(line, column, signs / np.sqrt(sizes[line]), (len(sizes), count))
-    changes, totals = np.random.default_rng(0).uniform(-1, 1, count), totals.astype(np.float64)
+    totals = _lines_through(withheld, axes).T
+    changes = np.random.default_rng(0).uniform(-1, 1, totals.shape[1])
     changes -= lsqr(totals, totals @ changes, atol=1e-12, btol=1e-12, iter_lim=2000)[0]
-    found[cells] = np.abs(changes) < 1e-7
+    found[withheld] = np.abs(changes) < 1e-7
     return found
+
+
+def _lines_through(withheld: Mask, axes: list[int]) -> csr_array:
+    """Return each withheld cell's weight in the lines that it lies on, shape (cells, lines).
+
+    A line's total counts against its parts, and each line's weights have length 1.
+    """
+    shape = (int(withheld.sum()), len(axes))
+    lines, weights, count = np.empty(shape, np.int32), np.empty(shape), 0
+    for column, axis in enumerate(axes):
+        sizes = withheld.sum(axis, keepdims=True)
+        numbers = count + np.arange(sizes.size, dtype=np.int32).reshape(sizes.shape)
+        signs = np.where(np.indices(withheld.shape, sparse=True)[axis] == 0, -1, 1)
+        lines[:, column] = np.broadcast_to(numbers, withheld.shape)[withheld]
+        weights[:, column] = (signs / np.sqrt(sizes.clip(1)))[withheld]
+        count += sizes.size
+    starts = np.arange(0, lines.size + 1, len(axes), dtype=np.int32)
+    return csr_array((weights.ravel(), lines.ravel(), starts), (len(lines), count))
 
 
 def cheapest_box(cell: NDArray[Any], costs: Cube) -> tuple[Any, ...]:

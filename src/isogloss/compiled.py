@@ -5,6 +5,7 @@ from functools import cache, partial
 from hashlib import sha256
 from inspect import getfile, ismodule
 from pathlib import Path
+from types import CodeType
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -60,14 +61,21 @@ def _built_in(function: Any, seen: set[Any]) -> Iterator[bytes]:
         return
     seen.add(function)
     yield _source(getfile(function))
-    for value in map(function.__globals__.get, function.__code__.co_names):
+    for value in map(function.__globals__.get, _names(function.__code__)):
         if ismodule(value):
             if value.__name__.startswith(f"{__package__}."):
                 yield _source(getfile(value))
-        elif isinstance(value, int | float | str | tuple | np.generic | np.ndarray):
+        elif isinstance(value, int | float | str | tuple | np.dtype | np.generic | np.ndarray):
             yield value.tobytes() if isinstance(value, np.ndarray) else repr(value).encode()
         elif type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__"):
             yield from _built_in(value.__wrapped__, seen)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):  # a comprehension or an inner function
+            yield from _names(inner)
 
 
 @cache

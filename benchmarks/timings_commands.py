@@ -16,6 +16,7 @@ JOBS = (
     *_ROW_COMMANDS,
     "topics",
     "analyze",
+    "demo",
     *(f"{verb}-{task}" for verb in ("train", "evaluate") for task in _TASKS),
 )
 STARTS = {
@@ -40,8 +41,11 @@ def print_table(data: Path, folder: Path, posts: int, cases: list[str]) -> None:
     for job in cases:
         name, *task = job.split("-")
         output = folder / (f"{job}.parquet" if job in _ROW_COMMANDS else job)
-        small, large = (_input(data, folder, job, count) for count in (SMALL, posts))
         command = partial(python, "-m", "isogloss", name, *task, "-o", output)
+        if job == "demo":
+            print_row("`demo`, on its own posts", "", "", "", *command()[:2])
+            continue
+        small, large = (_input(data, folder, job, count) for count in (SMALL, posts))
         call = partial(getattr(isogloss, name), *task, small, output=output)
         try:
             # The first call also compiles any kernel that is not cached yet.

@@ -30,7 +30,7 @@ _SETTINGS = {
 
 
 def print_table(data: Path, folder: Path, posts: int, cases: list[str]) -> None:
-    count, defaults = posts // 20, {}
+    count, defaults = posts // 10, {}
     columns = f"{SMALL} posts, with loading", f"{count:,} posts", "Times the default", "Peak GB"
     titled_header("Methods", "Task", "Method", *columns, cpu=True)
     for method in cases:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from isogloss.errors import IsoglossError
+from isogloss.errors import IsoglossError, needing_extra
 from isogloss.places.atlas import Atlas
 from isogloss.places.mentions import mention_readings, read_spans
 from isogloss.text.tokens import Tokens
@@ -44,13 +44,8 @@ def find_mentions_with_spacy(
 
 @cache
 def _pipeline(model: str) -> Any:
-    try:
+    with needing_extra("spacy", "--recogniser spacy"):
         import spacy
-    except ImportError as error:
-        raise IsoglossError(
-            "--recogniser spacy: spaCy is not installed. In the project's folder, run: "
-            'pip install ".[spacy]"'
-        ) from error
     try:
         return spacy.load(model, enable=["tok2vec", "ner"])
     except OSError as error:

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from isogloss.errors import IsoglossError, check_choice
+from isogloss.methods import method_names
 from isogloss.posts import POST_SCHEMA
 from isogloss.text.language_codes import language_codes
 
@@ -75,8 +76,7 @@ def check_options(options: Mapping[str, Any], **asked: Any) -> Settings:
 
 
 def _listed(value: Sequence[str] | str) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    return [part.strip() for one in values for part in one.split(",") if part.strip()]
+    return list(filter(None, method_names(value)))
 
 
 def _languages(names: list[str]) -> list[str]:

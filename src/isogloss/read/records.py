@@ -21,7 +21,7 @@ from isogloss.read.layouts.header import Wanted
 from isogloss.read.layouts.joining import SmallText, Waiting, read_joined
 from isogloss.read.limits import MIB, EmptyFileError, LimitError, UnreadableError
 
-_BATCH_BYTES = 8 * MIB
+_BATCH_BYTES = 16 * MIB
 
 
 class PandasFrame(Protocol):

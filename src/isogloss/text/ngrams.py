@@ -11,7 +11,7 @@ from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text.tokens import HASHTAG, LOWER, MENTION, NUMBER, WORD, Tokens
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # chains hashes; saved models depend on it
 _MAX_LETTERS = 30  # of a token, for character n-grams
 
 
@@ -30,7 +30,7 @@ class Ngrams:
 
     def word_columns(self, tokens: Tokens) -> NDArray[np.int32]:
         """Return the column of each unmarked token, shape (tokens,)."""
-        return ((tokens.hashes * _MULTIPLIER) >> np.uint64(64 - self.bits)).astype(np.int32)
+        return ((tokens.hashes * MULTIPLIER) >> np.uint64(64 - self.bits)).astype(np.int32)
 
     def count(self, tokens: Tokens, marked: NDArray[np.bool_] | None = None) -> csr_array:
         """Return counts, shape (texts, size), with repeats left as separate entries.
@@ -83,11 +83,11 @@ def _hash_ngrams(
         for token in range(offsets[row], offsets[row + 1]):
             kind, mark = kinds[token], np.uint64(marked[token])
             word = mix(np.uint64(MENTION)) if kind == MENTION else hashes[token]
-            columns[count] = ((word + mark) * _MULTIPLIER) >> shift
+            columns[count] = ((word + mark) * MULTIPLIER) >> shift
             count += 1
             if paired[token] and (token == offsets[row] or paired[token - 1]):
                 word = np.uint64(NUMBER) if kind == NUMBER else word
-                columns[count] = mix(previous * _MULTIPLIER + word) >> shift
+                columns[count] = mix(previous * MULTIPLIER + word) >> shift
                 count += 1
             previous = word
             if longest < shortest or not first_spelled_kind <= kind <= HASHTAG:
@@ -99,10 +99,10 @@ def _hash_ngrams(
             for i in range(width - shortest + 1):
                 gram = mark
                 for length in range(1, min(longest, width - i) + 1):
-                    gram = (gram + padded[i + length - 1]) * _MULTIPLIER
+                    gram = (gram + padded[i + length - 1]) * MULTIPLIER
                     gram ^= gram >> np.uint64(32)
                     if length >= shortest:
-                        columns[count] = (gram * _MULTIPLIER) >> shift
+                        columns[count] = (gram * MULTIPLIER) >> shift
                         count += 1
         row_ends[row + 1] = count
     return row_ends, columns[:count]

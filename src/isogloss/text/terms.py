@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
 from isogloss.privacy import MIN_AUTHORS
+from isogloss.text.ngrams import MULTIPLIER
 from isogloss.text.tokens import MENTION, Tokens
 
 _ANY_HANDLE = np.uint64(MENTION)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def word_terms(tokens: Tokens) -> NDArray[np.uint64]:
@@ -22,7 +22,7 @@ def run_terms(tokens: Tokens, longest: int) -> tuple[NDArray[np.uint64], NDArray
     words = runs = word_terms(tokens)
     terms, rows = [words], [tokens.rows]
     for more in range(1, min(longest, int(np.diff(tokens.offsets).max(initial=0)))):
-        runs = runs[:-1] * _MULTIPLIER + words[more:]
+        runs = runs[:-1] * MULTIPLIER + words[more:]
         in_one_text = tokens.rows[:-more] == tokens.rows[more:]
         terms.append(runs[in_one_text])
         rows.append(tokens.rows[more:][in_one_text])

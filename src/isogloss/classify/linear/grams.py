@@ -13,6 +13,7 @@ from isogloss.classify.linear.spelling import EDGE, MAX_LETTERS, distinct_words,
 from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text.characters import character_table
+from isogloss.text.ngrams import MULTIPLIER
 from isogloss.text.tokens import HASHTAG, MENTION, NUMBER, Tokens
 
 # A feature's family is in the top bits of its hash. A frame is a word's first and last two letters;
@@ -21,7 +22,6 @@ FAMILIES = 6
 WORD, CHARACTERS, FRAME, PAIR, BRIDGE, LEAD = range(FAMILIES)
 FAMILY_SHIFT = np.uint64(61)
 _BLOCK_TEXTS = 500
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Grams(NamedTuple):
@@ -53,14 +53,14 @@ def hash_grams(
 
 @kernel(inline="always")
 def _feature(family: int, first: np.uint64, second: np.uint64) -> np.uint64:
-    return (mix(first * _MULTIPLIER + second) >> np.uint64(3)) | np.uint64(family) << FAMILY_SHIFT
+    return (mix(first * MULTIPLIER + second) >> np.uint64(3)) | np.uint64(family) << FAMILY_SHIFT
 
 
 @kernel(inline="always")
 def _fold(letters: Any) -> np.uint64:
     value = np.uint64(0)
     for letter in letters:
-        value = (value + np.uint64(letter)) * _MULTIPLIER
+        value = (value + np.uint64(letter)) * MULTIPLIER
         value ^= value >> np.uint64(32)
     return value
 
@@ -90,7 +90,7 @@ def _parts(
             for first in range(len(own) + 3 - shortest):
                 gram = mark
                 for length in range(1, min(longest, len(own) + 2 - first) + 1):
-                    gram = (gram + padded[first + length - 1]) * _MULTIPLIER
+                    gram = (gram + padded[first + length - 1]) * MULTIPLIER
                     if length >= shortest:
                         parts[count] = _feature(CHARACTERS, np.uint64(length), gram)
                         count += 1

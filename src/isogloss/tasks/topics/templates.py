@@ -5,11 +5,11 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from isogloss.text.ngrams import MULTIPLIER
 from isogloss.text.tokens import HASHTAG, Tokens
 
 _PHRASE = 5  # words; people seldom share a run this long by chance
 _FEW_POSTS, _COPIED = 10, 0.25
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def phrases(tokens: Tokens) -> pl.DataFrame:
@@ -21,7 +21,7 @@ def phrases(tokens: Tokens) -> pl.DataFrame:
     runs = np.zeros(len(hashes), np.uint64)
     for step in range(_PHRASE):
         inside = padded_rows[step : step + len(rows)] == rows
-        runs = runs * _MULTIPLIER + padded_hashes[step : step + len(rows)] * inside
+        runs = runs * MULTIPLIER + padded_hashes[step : step + len(rows)] * inside
     kept = inside | (np.diff(rows, prepend=-1) > 0)
     return pl.DataFrame({"row": rows[kept], "phrase": runs[kept]})
 

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 
@@ -13,22 +14,23 @@ from cluster.servers.spark import spark_environment
 @contextmanager
 def running(*arguments):
     command = [sys.executable, "-m", "isogloss", "stream", *map(str, arguments)]
-    process = subprocess.Popen(
-        command, env=os.environ | spark_environment(), stderr=subprocess.PIPE, text=True
-    )
-    try:
-        yield process
-    finally:
-        process.kill()
-        process.wait()
+    # A pipe that nobody reads would fill with Spark's log.
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(command, env=os.environ | spark_environment(), stderr=log)
+        process.said = lambda: os.pread(log.fileno(), 1 << 24, 0).decode()
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
 
 
-def wait_until(holds, process, seconds=600):
+def wait_until(holds, process, seconds=300):
     deadline = time.monotonic() + seconds
     while not holds():
-        assert process.poll() is None, process.stderr.read()
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+        assert process.poll() is None, process.said()
+        assert time.monotonic() < deadline, process.said()
+        time.sleep(0.005)
 
 
 def written(folder):

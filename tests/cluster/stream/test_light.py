@@ -107,8 +107,8 @@ def test_the_command_logs_in_keeps_others_out_and_stops_cleanly(kafka, tmp_path)
         kafka.send(topic, week_of_posts(1))
         wait_until(lambda: written(out) == 120 and (out / "report/run.json").exists(), process)
         process.send_signal(signal.SIGTERM)
-        said = process.communicate(timeout=60)[1]
-    assert process.returncode == 0
+        assert process.wait(60) == 0
+        said = process.said()
     assert "Stopped, with 120 posts written in all." in said
     stored = b"".join(file.read_bytes() for file in out.rglob("*") if file.is_file())
     assert PASSWORD not in said and PASSWORD.encode() not in stored

@@ -65,7 +65,7 @@ def test_a_period_waits_for_its_lateness(tmp_path):
 def test_wild_dates_close_no_period(tmp_path):
     stream = ListedStream(tmp_path)
     stream.feed(week_of_posts(0, posts=400))
-    stream.feed([post(500 + n, "bot", day=900) for n in range(30)])
+    stream.feed([post(500 + n, "bot", day=900 + n) for n in range(30)])
     stream.feed([post(600 + n, f"b{n}", day=90_000) for n in range(30)])
     stream.feed([post(700, created_at="0001-01-01T00:00:00Z"), post(701, created_at=None)])
     assert not stream.feed([post(800 + n, f"c{n}", day=3) for n in range(20)])["late"].any()

@@ -1,19 +1,22 @@
 """Rows into a topic. A transaction holds a batch's rows and the offsets that they came from."""
 
+import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import polars as pl
 
 from isogloss.cluster.kafka import Topic
 from isogloss.cluster.stream.position import Position
-from isogloss.cluster.stream.source import READING
+from isogloss.cluster.stream.source import NO_BROKER, READING
+from isogloss.errors import warn
 
 RECORDS = pl.Schema({"key": pl.String(), "value": pl.String()})
 _WAIT_SECONDS = 2  # short, since a call that waits does not hear Ctrl-C
-_ATTEMPTS = 5
+_TRIES = 10  # of one call
+_ATTEMPTS = 5  # of one transaction, while the brokers answer
 
 
 def as_records(posts: pl.DataFrame) -> pl.DataFrame:
@@ -39,7 +42,7 @@ class Forwarder:
     def _producer(self) -> Any:
         """Starting one ends, one way or the other, the transaction that a killed run left."""
         producer = self.target.producer({"transactional.id": self._group, "linger.ms": 20})
-        self._insist(lambda: producer.init_transactions(_WAIT_SECONDS))
+        self._awaited(producer.init_transactions)
         return producer
 
     @cached_property
@@ -53,26 +56,29 @@ class Forwarder:
             return True
         assert self._producer is not None
         with closing(self._source.consumer(READING | {"group.id": self._group})) as consumer:
-            saved = self._insist(lambda: consumer.committed(self._listed(position), _WAIT_SECONDS))
+            saved = self._awaited(partial(consumer.committed, self._listed(position)))
         return {each.partition: each.offset for each in saved} == position.offsets
 
     def send(self, records: pl.DataFrame, position: Position) -> None:
-        producer, offsets = self._producer, self._listed(position)
+        """After a fault, go on as a restart would: settle the transaction, and see how it ended."""
+        from confluent_kafka import KafkaException
+
         for attempt in range(1, _ATTEMPTS + 1):
+            producer = self._producer
             try:
                 producer.begin_transaction()
                 self._produce(records)
-                self._insist(
-                    lambda: producer.send_offsets_to_transaction(
-                        offsets, self._membership, _WAIT_SECONDS
-                    )
-                )
-                self._insist(lambda: producer.commit_transaction(_WAIT_SECONDS))
+                offsets = self._listed(position), self._membership
+                _bounded(partial(producer.send_offsets_to_transaction, *offsets))
+                _insist(producer.commit_transaction)
                 return
-            except _Aborted as aborted:
-                self._insist(lambda: producer.abort_transaction(_WAIT_SECONDS))
+            except KafkaException as error:
+                producer.purge(blocking=False)
+                del self._producer
+                if self.has_sent(position):
+                    return
                 if attempt == _ATTEMPTS:
-                    raise self._fault(aborted) from None
+                    raise self._fault(error) from None
 
     def abandon(self) -> None:
         """An open transaction would hold up the topic's readers until it timed out."""
@@ -83,8 +89,6 @@ class Forwarder:
                 self._producer.abort_transaction(_WAIT_SECONDS)
 
     def _produce(self, records: pl.DataFrame) -> None:
-        from confluent_kafka import KafkaError, KafkaException
-
         producer, name = self._producer, self.target.name
         for key, value in records.iter_rows():
             while True:
@@ -93,32 +97,61 @@ class Forwarder:
                     break
                 except BufferError:
                     producer.poll(0.1)
-                except KafkaException as error:
-                    is_cut_short = error.args[0].code() == KafkaError._STATE
-                    raise (_Aborted if is_cut_short else self._fault)(error.args[0].str()) from None
 
     def _listed(self, position: Position) -> list[Any]:
         from confluent_kafka import TopicPartition
 
         return [TopicPartition(self._source.name, *each) for each in position.offsets.items()]
 
-    def _insist(self, call: Callable[[], Any]) -> Any:
+    def _awaited(self, call: Callable[[float], Any]) -> Any:
         """Wait out the brokers' absence."""
-        from confluent_kafka import KafkaError, KafkaException
+        from confluent_kafka import KafkaException
 
         while True:
             try:
-                return call()
-            except KafkaException as raised:
-                error = raised.args[0]
-                if error.txn_requires_abort():
-                    raise _Aborted(error.str()) from None
-                if not (error.retriable() or error.code() == KafkaError._TIMED_OUT):
-                    raise self._fault(error.str()) from None
+                return _insist(call)
+            except KafkaException as error:
+                if not _may_pass(error):
+                    raise self._fault(error) from None
+                warn(NO_BROKER.format(self.target))
 
-    def _fault(self, cause: object) -> Exception:
-        return self.target.fault(cause, "Mend that, and run the same command again.")
+    def _fault(self, error: Exception) -> Exception:
+        return self.target.fault(error.args[0].str(), "Mend that, and run the same command again.")
 
 
-class _Aborted(Exception):
-    """The transaction must be given up, and may be made again."""
+def _insist(call: Callable[[float], Any]) -> Any:
+    from confluent_kafka import KafkaException
+
+    for _ in range(_TRIES - 1):
+        try:
+            return call(_WAIT_SECONDS)
+        except KafkaException as error:
+            if not _may_pass(error):
+                raise
+    return call(_WAIT_SECONDS)
+
+
+def _bounded(call: Callable[[float], Any]) -> None:
+    """librdkafka's call for sending offsets ignores its timeout, and can hang for good when a
+    broker restarts. Its thread is then left behind, with a producer that the next one fences."""
+    from confluent_kafka import KafkaError, KafkaException
+
+    outcome: list[Exception | None] = []
+
+    def attempt() -> None:
+        try:
+            outcome.append(_insist(call))
+        except Exception as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    thread.join(_WAIT_SECONDS * _TRIES)
+    if error := outcome[0] if outcome else KafkaException(KafkaError(KafkaError._TIMED_OUT)):
+        raise error
+
+
+def _may_pass(raised: Exception) -> bool:
+    error = raised.args[0]
+    passing = (error._TIMED_OUT, error._TRANSPORT, error._WAIT_COORD, error.NOT_COORDINATOR)
+    return not error.txn_requires_abort() and (error.retriable() or error.code() in passing)

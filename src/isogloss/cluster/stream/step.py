@@ -127,11 +127,12 @@ def _with_answers(new: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
 
 def _news(posts: pl.DataFrame) -> News:
     counted = posts.drop_nulls("period")
-    hour = (pl.col("created_at").dt.epoch("s") // 3600).cast(pl.String)
+    # An author is one witness of the time, however many wild dates they post.
+    latest = counted.group_by("who").agg(hour=pl.max("created_at").dt.epoch("s") // 3600)
     return {
         "posts": posts.height,
         "late": int(posts["late"].sum()),
         "named": int(posts["has_author"].sum()),
         "periods": dict(counted.group_by("period").len().rows()),
-        "hours": dict(counted.group_by(hour).agg(pl.col("who").n_unique()).rows()),
+        "hours": dict(latest["hour"].cast(pl.String).value_counts().rows()),
     }

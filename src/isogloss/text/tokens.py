@@ -104,7 +104,7 @@ def tokenize(texts: pl.Series) -> Tokens:
     np.cumsum(texts.str.len_chars().to_numpy(), out=text_starts[1:])
     written, offsets = code_points(texts), np.zeros_like(text_starts)
     # Room for a token per character; pages that are never written cost no memory.
-    types = np.uint32, np.uint8, np.uint64, np.uint8, np.uint8, np.int32, np.int32
+    types: Any = np.uint32, np.uint8, np.uint64, np.uint8, np.uint8, np.int32, np.int32
     folded, _, *columns = out = tuple(np.empty(len(written), kind) for kind in types)
     scan_tokens(written, text_starts, character_table(), offsets, out)
     hashes, kinds, cases, starts, ends = (column[: offsets[-1]] for column in columns)

@@ -56,7 +56,7 @@ def read_joined(numbered: Sequence[tuple[int, SmallText]]) -> pl.DataFrame | Non
         return None
     if not batches or any(FAULT in batch.columns and batch[FAULT].count() for batch in batches):
         return None
-    records = pl.concat(batches, how="diagonal")
+    records: pl.DataFrame = pl.concat(batches, how="diagonal")
     lines, first = records[LINE].to_numpy(), 1 + bool(header)
     starts = np.cumsum([first, *(body.count(b"\n") for body in bodies[:-1])])
     # The first line must have been the header, and no quoted cell may span two files.

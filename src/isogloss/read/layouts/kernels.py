@@ -95,4 +95,4 @@ def line_breaks(data: Any, start: int, end: int) -> int:
     count = np.int32(0)  # narrow, so that many bytes are compared at once
     for at in range(np.uint64(start), np.uint64(end)):
         count = np.int32(count + (data[at] == NEWLINE))
-    return count
+    return int(count)

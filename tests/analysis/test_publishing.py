@@ -5,9 +5,11 @@ from datetime import datetime
 import polars as pl
 import pytest
 from grouped_posts import NO_POINT, PERTH, SYDNEY, collection, totals
+from polars.testing import assert_frame_equal
 
 import isogloss
 from isogloss.analysis.labelled_sample import LabelledSample
+from isogloss.estimate import crowd
 from isogloss.tasks.sentiment import SentimentScorer
 
 pytestmark = pytest.mark.filterwarnings("ignore::isogloss.IsoglossWarning")
@@ -79,3 +81,17 @@ def test_a_labelled_posts_own_language_is_used():
     rows = [(text, mood, lang) for mood, text in texts.items() for lang in ["en"] * 6 + ["fr"]]
     sample = pl.DataFrame(rows, ["text", "sentiment", "lang"], orient="row")
     assert LabelledSample(sample, SentimentScorer()).moods == 12
+
+
+def test_many_authors_are_added_up_in_parts_to_the_same_figures(monkeypatch):
+    posts = collection(
+        ("a", 25, CAIRO, None, "انا مش عايز اروح النهارده عشان الجو وحش اوي", 2),
+        ("b", 30, SYDNEY, None, "What a lovely day", 3),
+        ("c", 14, PERTH, None, "What an awful day", 1),
+    )
+    whole = isogloss.analyze(posts, capitals=True).tables
+    monkeypatch.setattr(crowd, "_PART_AUTHORS", 20)
+    cut = isogloss.analyze(posts, capitals=True).tables
+    assert whole.capitals.height and whole.dialects.height
+    for name in ("estimates", "capitals", "dialects"):
+        assert_frame_equal(getattr(cut, name), getattr(whole, name))

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from isogloss.analysis.memory import give_back
 from isogloss.analysis.plan import Plan
 from isogloss.estimate import tally
 from isogloss.estimate.correction import find_correction
@@ -59,6 +60,7 @@ def survey(collection: Collection, plan: Plan) -> Survey:
         topics = plan.finding.fit(posts, plan.locating.atlas, timezone)
     measuring = plan.measuring(topics)
     read = read_text(collector.result(), plan, topics, measuring, timezone)
+    give_back()
     where, towns, summary, skew = _place(read.evidence, plan)
     roster, seed = read.roster, plan.locating.seed
     return Survey(
@@ -115,6 +117,7 @@ def _place(
         rule = PaperRule(evidence, plan.locating.atlas)
         return rule.whereabouts(), rule.towns(), rule.summary(rule.counts()), None
     located = plan.locating.fit(evidence)
+    give_back()
     summed = located.whereabouts()
     audit = located.audit(summed)
     correction, summary = together(

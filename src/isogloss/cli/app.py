@@ -1,6 +1,7 @@
 """The `isogloss` command: its subcommands."""
 
 import atexit
+import ctypes
 import gc
 import sys
 import warnings
@@ -13,6 +14,7 @@ from isogloss.cli.console import progress_bars, say
 from isogloss.cli.endings import clear_endings
 from isogloss.errors import IsoglossWarning
 
+_M_ARENA_MAX = -8
 COMMANDS = (
     "analyze",
     "demo",
@@ -58,6 +60,9 @@ def _skip_last_collection() -> None:
 
 
 def main() -> None:
+    # glibc's heap for each thread would keep what the others need: a fifth of a large run's peak.
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)
     # The libraries make many objects that live to the end. Searching them for garbage
     # while they load, and again on leaving, would take a quarter of a small run.
     gc.set_threshold(20_000)

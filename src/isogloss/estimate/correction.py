@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.estimate.spread import Floats, estimate_spread
-from isogloss.stats.sparse import from_entries, row_shares, with_values
+from isogloss.stats.sparse import from_entries, with_values
 from isogloss.tasks.locate.whereabouts import Audit, Whereabouts
 
 _LEAST_AUTHORS = 15  # audited, and unlabelled
@@ -48,7 +48,8 @@ def find_correction(where: Whereabouts, audit: Audit, unlabelled: int) -> Correc
         return np.asarray((chances @ grouping).toarray(), np.float64)
 
     spread = estimate_spread(grouped(audit.sampled), grouped(audit.audited), group[audit.homes])
-    tilt, unsure = _tilt(grouped(where.chances[audit.unlabelled[:_FITTED_AUTHORS]]), spread.shares)
+    fitted = where.chances[audit.unlabelled[:_FITTED_AUTHORS]] @ grouping
+    tilt, unsure = _tilt(fitted.toarray(), spread.shares)
     # What authors' separate errors explain is counted with each cell.
     shared = np.maximum(spread.variances - unsure / unlabelled, 0)
     doubt = np.minimum(shared / (unsure**2 + 1e-12), 1)[group]
@@ -56,15 +57,17 @@ def find_correction(where: Whereabouts, audit: Audit, unlabelled: int) -> Correc
     return Correction(doubt, spread.skew, np.exp(tilt)[group])
 
 
-def _tilt(chances: Floats, shares: Floats) -> tuple[Floats, Floats]:
+def _tilt(chances: NDArray[np.float32], shares: Floats) -> tuple[Floats, Floats]:
     """Return the log-factors that give these mean probabilities, by damped Newton steps, and the
     mean of p(1 - p) after them."""
     tilt = np.zeros(len(shares))
     for _ in range(6):
-        tilted = chances * np.exp(tilt)
-        tilted /= tilted.sum(axis=1, keepdims=True)
-        mean = tilted.mean(axis=0)
-        response = np.diag(mean) - tilted.T @ tilted / len(tilted)
+        factors = np.exp(tilt)
+        scaled = chances / (chances @ factors.astype(np.float32))[:, None]
+        # Each row sums to 1 once it is multiplied by the factors.
+        products = np.outer(factors, factors) * (scaled.T @ scaled) / len(scaled)
+        mean = products.sum(axis=1)
+        response = np.diag(mean) - products
         # The pull leaves authors whose evidence is plain where it puts them.
         pull = 0.01 * shares
         step = np.linalg.solve(response + np.diag(pull), shares - mean - pull * tilt)
@@ -75,6 +78,9 @@ def _tilt(chances: Floats, shares: Floats) -> tuple[Floats, Floats]:
 def _tilted(chances: csr_array, rows: NDArray[np.int64], factors: Floats) -> csr_array:
     chosen = np.zeros(chances.shape[0], np.bool_)
     chosen[rows] = True
-    factor = factors.astype(np.float32)[chances.indices]
-    factor[~np.repeat(chosen, np.diff(chances.indptr))] = 1
-    return row_shares(with_values(chances, chances.data * factor), damping=0)
+    sizes, values = np.diff(chances.indptr), factors.astype(np.float32)[chances.indices]
+    # In place, since there are some thirty entries for each author.
+    values[np.repeat(~chosen, sizes)] = 1
+    values *= chances.data
+    values /= np.repeat(np.add.reduceat(values, chances.indptr[:-1]), sizes)
+    return with_values(chances, values)

@@ -1,4 +1,4 @@
-"""The product of sparse matrices, in one pass over them where scipy takes two."""
+"""Products with a sparse matrix, in fewer passes than scipy takes."""
 
 from typing import Any
 
@@ -58,3 +58,30 @@ def _times_sparse(
         for entry in range(ends[at], count):
             totals[entry], sums[found[entry]] = sums[found[entry]], 0
         ends[at + 1] = count
+
+
+def dense_times(table: NDArray[np.float32], matrix: csr_array) -> NDArray[np.float32]:
+    """`table @ matrix`, for a matrix with about one entry in each row."""
+    product, entries = np.zeros((len(table), matrix.shape[1]), np.float32), parts(matrix)
+    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.uint32), np.diff(matrix.indptr))
+    _dense_times(np.ascontiguousarray(table, np.float32), rows, *entries[1:], product)
+    return product
+
+
+@uncounted
+def _dense_times(table: Any, rows: Any, columns: Any, values: Any, product: Any) -> None:
+    for at in range(len(table)):
+        for entry in range(len(rows)):
+            product[at, columns[entry]] += table[at, rows[entry]] * values[entry]
+
+
+def add_by_group(table: NDArray[np.float32], values: NDArray[Any], groups: NDArray[Any]) -> None:
+    """`table += values[:, groups]`."""
+    _add_by_group(table, np.ascontiguousarray(values, np.float32), groups.astype(np.uint32))
+
+
+@uncounted
+def _add_by_group(table: Any, values: Any, groups: Any) -> None:
+    for row in range(len(table)):
+        for column in range(len(groups)):
+            table[row, column] += values[row, groups[column]]

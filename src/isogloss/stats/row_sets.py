@@ -6,7 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from isogloss.compiled import kernel
+from isogloss.compiled import uncounted
+from isogloss.stats.prefetch import prefetch
+from isogloss.stats.sparse import filled, room_for
+
+_AHEAD = 32  # columns of the next row, which are asked for early
 
 
 class RowSets:
@@ -24,42 +28,45 @@ class RowSets:
         """Return `count` rows, each the union of the rows in its group. Group -1 is dropped."""
         order = np.argsort(groups, kind="stable")
         firsts = np.searchsorted(groups[order], np.arange(count + 1))
-        return RowSets(*_unite(self.offsets, self.columns, order, firsts, self.width), self.width)
+        united, ends = np.empty(len(self.columns) + 1, np.int32), np.zeros(count + 1, np.int64)
+        seen = np.zeros(self.width // 8 + 1, np.uint8)  # bits, to stay within the processor's cache
+        _unite(self.offsets, self.columns.view(np.uint32), order, firsts, seen, ends, united)
+        return RowSets(ends, united[: ends[-1]], self.width)
 
     def take(self, rows: NDArray[Any], renumbered: NDArray[np.int32], width: int) -> csr_array:
         """Return the rows as a matrix, with new column numbers. Number -1 drops a column."""
-        offsets, columns = _take(self.offsets, self.columns, rows.astype(np.int64), renumbered)
-        return csr_array((np.ones(len(columns), np.float32), columns, offsets), (len(rows), width))
+        starts, stops = self.offsets[rows], self.offsets[rows + 1]
+        room = room_for(len(rows), int((stops - starts).sum()))
+        _take(starts, stops, self.columns.view(np.uint32), renumbered, *room)
+        return filled(room, width)
 
 
-@kernel
-def _unite(offsets: Any, columns: Any, order: Any, firsts: Any, width: int) -> tuple[Any, Any]:
-    united, ends = np.empty(len(columns), np.int32), np.zeros(len(firsts), np.int64)
-    seen = np.zeros(width // 8 + 1, np.uint8)  # bits, to stay within the processor's cache
+@uncounted
+def _unite(
+    offsets: Any, columns: Any, order: Any, firsts: Any, seen: Any, ends: Any, united: Any
+) -> None:
     count = 0
     for group in range(len(firsts) - 1):
         for row in order[firsts[group] : firsts[group + 1]]:
             for column in columns[offsets[row] : offsets[row + 1]]:
-                if not seen[column >> 3] & (1 << (column & 7)):
-                    seen[column >> 3] |= 1 << (column & 7)
-                    united[count] = column
-                    count += 1
+                united[count], bit = column, 1 << (column & 7)
+                count += seen[column >> 3] & bit == 0
+                seen[column >> 3] |= bit
         for column in united[ends[group] : count]:
             seen[column >> 3] = 0
         ends[group + 1] = count
-    return ends, united[:count]
 
 
-@kernel
-def _take(offsets: Any, columns: Any, rows: Any, renumbered: Any) -> tuple[Any, Any]:
-    room = 1
-    for row in rows:
-        room += offsets[row + 1] - offsets[row]
-    taken, ends = np.empty(room, np.int32), np.zeros(len(rows) + 1, np.int32)
+@uncounted
+def _take(
+    starts: Any, stops: Any, columns: Any, renumbered: Any, ends: Any, taken: Any, ones: Any
+) -> None:
     count = 0
-    for i, row in enumerate(rows):
-        for column in columns[offsets[row] : offsets[row + 1]]:
-            taken[count] = renumbered[column]
+    for at in range(len(starts)):
+        if at + 1 < len(starts):
+            for column in columns[starts[at + 1] : stops[at + 1]][:_AHEAD]:
+                prefetch(renumbered, column)
+        for column in columns[starts[at] : stops[at]]:
+            taken[count], ones[count] = renumbered[column], 1
             count += renumbered[column] >= 0
-        ends[i + 1] = count
-    return ends, taken[:count]
+        ends[at + 1] = count

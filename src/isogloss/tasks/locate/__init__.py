@@ -86,7 +86,8 @@ class Locating:
     def solve(self, problem: Problem) -> Located:
         if self._shareable:
             check_savable(problem, MIN_LABELS)
-        return Located(problem, self.locator.fit(problem), self.signals)
+        # A copy is fitted, so that these choices do not keep the evidence in memory.
+        return Located(problem, copy(self.locator).fit(problem), self.signals)
 
 
 def _preset(preset: str | None, kind: type, method: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from isogloss.places.levels import at_area_centres
+from isogloss.stats.products import add_by_group, dense_times
 from isogloss.stats.sparse import from_entries, times_dense
 from isogloss.stats.thinning import thinned
 from isogloss.tasks.locate.cell_plan import is_outside
@@ -40,9 +41,10 @@ class Answerer:
     def best(self, rows: Rows, chances: Floats) -> pl.DataFrame:
         """Return each row's best `cell` and its `region`, and the likeliest `country`."""
         each = np.arange(len(rows))
-        by_region, by_country = chances @ self.in_region, chances @ self.in_country
-        nearness = times_dense(thinned(chances, np.full(len(rows), 0.5)), self.worth)
-        cell = (nearness + _REGION_WORTH * by_region[:, self.column]).argmax(axis=1)
+        by_region, by_country = (dense_times(chances, m) for m in (self.in_region, self.in_country))
+        worth = times_dense(thinned(chances, np.full(len(rows), 0.5)), self.worth)
+        add_by_group(worth, _REGION_WORTH * by_region, self.column)
+        cell = worth.argmax(axis=1)
         region = self.problem.cells.regions[self.region_of_cell[cell]]
         return pl.DataFrame(
             {

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import asdict, replace
+from math import ceil
 from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from isogloss.model_folder import ModelFolder
-from isogloss.parallel import map_batches
+from isogloss.parallel import map_batches, together
 from isogloss.privacy import MIN_AUTHORS
 from isogloss.progress import track
 from isogloss.stats.sparse import scale_rows, without_small
@@ -18,12 +19,13 @@ from isogloss.tasks.locate.fused.ranker import Ranker
 from isogloss.tasks.locate.fused.weighing import learn_weighing
 from isogloss.tasks.locate.locator import SIGNALS, Beliefs
 from isogloss.tasks.locate.problem import Problem, Rows
-from isogloss.tasks.locate.signals import Fixed, Signal, Training
+from isogloss.tasks.locate.signals import Fixed, Signal
 from isogloss.tasks.locate.signals.dialect import DialectCountries
 from isogloss.tasks.locate.signals.graph import MentionGraph
 from isogloss.tasks.locate.signals.habits import Habits, HabitScorer
 from isogloss.tasks.locate.signals.places import PlaceMentions
-from isogloss.tasks.locate.signals.text import Text, TextScorer
+from isogloss.tasks.locate.signals.text import Text
+from isogloss.tasks.locate.signals.text_scorer import TextScorer
 from isogloss.tasks.locate.signals.zones import Zones
 from isogloss.text.ngrams import Ngrams
 
@@ -58,32 +60,46 @@ class FusedLocator:
         # A saved model may have learned from these very authors, so it cannot be checked on them.
         self.checked = problem.sample(RANKER_ROWS if has_labels and not self._saved else 0)
         folds = Folds(problem, trained=self.trained)
-        self._fold_of_row, self._dealt, numbers = folds.of_row, folds.count, folds.numbers[::-1]
-        signals, weighing = self._restored() if self._saved else (self._new_signals(), Weighing())
-        # The last fold has the most to learn from, so it starts first.
-        learned = map_batches(lambda n: _learn(signals, folds.training(n), weighing), numbers)
-        learned = track(learned, "Learning from labels", len(numbers))
-        self._folds = dict(sorted(zip(numbers, learned, strict=True)))
+        self._fold_of_row, self._dealt = folds.of_row, folds.count
+        self._folds = self._learn(folds)
         if len(self.checked):
-            held = self._blocks(self.checked, _BLOCK_ROWS)
+            held = self._blocks(self.checked)
             overall, by_fold = learn_weighing(problem, self._folds, held, self.seed)
             by_fold[UNLABELLED] = overall
             self._folds = {n: replace(fold, weighing=by_fold[n]) for n, fold in self._folds.items()}
         return self
+
+    def _learn(self, folds: Folds) -> dict[int, Fold]:
+        signals, weighing = self._restored() if self._saved else (self._new_signals(), Weighing())
+
+        def learn(number: int) -> tuple[int, Fold]:
+            training = folds.training(number)
+            scorers = {name: signal.learn(training) for name, signal in signals.items()}
+            return number, Fold(training.background, scorers, weighing)
+
+        # The last fold has the most to learn from, so it starts first.
+        learned = map_batches(learn, reversed(folds.numbers))
+        return dict(sorted(track(learned, "Learning from labels", len(folds.numbers))))
 
     def _new_signals(self) -> dict[str, Signal]:
         problem, cells = self._problem, self._problem.cells
         least = MIN_AUTHORS if self.shareable else 1
         labelled = np.flatnonzero(cells.table["labels"].to_numpy() > 0)
         has_graph = problem.graph or problem.evidence.mentions.nnz
-        signals = self._live_signals(self.signals if has_graph else {"places"} & {*self.signals})
-        if self.trained and "text" in self.signals:
+
+        def text() -> dict[str, Signal]:
+            if not (self.trained and "text" in self.signals):
+                return {}
             zones = Zones.among(cells, problem.stored_cells if self.shareable else labelled)
-            signals["text"] = Text(problem, zones, least)
+            return {"text": Text(problem, zones, least)}
+
+        live = self.signals if has_graph else {"places"} & {*self.signals}
+        signals, words = together(lambda: self._live_signals(live), text)
+        signals |= words
         if "dialect" in self.signals:
             learned = Habits(problem, least) if self.trained else None
             signals["dialect"] = learned or Fixed(DialectCountries(problem))
-        return signals
+        return signals  # type: ignore[no-any-return]
 
     def _live_signals(self, names: Collection[str]) -> dict[str, Signal]:
         """The signals that are never saved, but built from each input."""
@@ -96,15 +112,16 @@ class FusedLocator:
             signals["graph"] = self._problem.graph or MentionGraph(self._problem, seeds)
         return signals
 
-    def _blocks(self, rows: Rows, size: int, *, blind: bool = False) -> list[tuple[int, Rows]]:
+    def _blocks(self, rows: Rows, *, blind: bool = False) -> list[tuple[int, Rows]]:
         folds = self._fold_of_row[rows]
         if blind and len(self.checked):
             folds = np.where(folds == UNLABELLED, np.arange(len(rows)) % self._dealt, folds)
         by_fold = {number: rows[folds == number] for number in self._folds}
         return [
-            (n, own[at : at + size])
-            for n, own in by_fold.items()
-            for at in range(0, len(own), size)
+            (number, block)
+            for number, own in by_fold.items()
+            if len(own)
+            for block in np.array_split(own, ceil(len(own) / _BLOCK_ROWS))
         ]
 
     def apply(
@@ -121,7 +138,7 @@ class FusedLocator:
             )
             return summarise(self._folds[number].believe(rows, named, self.signals))
 
-        blocks = self._blocks(rows, _BLOCK_ROWS, blind=blind)
+        blocks = self._blocks(rows, blind=blind)
         return list(track(map_batches(believe, blocks), "Locating", len(blocks)))
 
     def to_folder(self) -> ModelFolder:
@@ -157,8 +174,3 @@ class FusedLocator:
             if name in names:
                 signals[name] = Fixed(kind.restored(saved.part(name), self._problem))
         return signals, self._weighing
-
-
-def _learn(signals: dict[str, Signal], training: Training, weighing: Weighing) -> Fold:
-    scorers = {name: signal.learn(training) for name, signal in signals.items()}
-    return Fold(training.background, scorers, weighing)

@@ -78,7 +78,7 @@ class Fold:
         around, prior = self.background.cells.closeness[cells], self.background.prior
 
         def strength(chances: Floats) -> Floats:
-            return np.asarray(np.log((chances * around).sum(axis=1) / (around @ prior) + 1e-9))
+            return np.asarray(np.log(np.vecdot(chances, around) / (around @ prior) + 1e-9))
 
         support = {
             "profile": Support(

@@ -9,7 +9,7 @@ from isogloss.tasks.locate.signals.background import Background
 
 FOLDS = 6  # at most
 # Each fold learns from all the others, so folds cost much where labels are many, and matter little.
-_FEWER_FOLDS = ((50_000, 2), (25_000, 4), (0, FOLDS))  # from so many labelled authors
+_FEWER_FOLDS = ((50_000, 2), (10_000, 4), (0, FOLDS))  # from so many labelled authors
 UNLABELLED = FOLDS  # the fold of everyone else, which sees every label
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from isogloss.compiled import uncounted_sums
 from isogloss.stats.extremes import larger
-from isogloss.stats.products import times_sparse
+from isogloss.stats.products import dense_times, times_sparse
 from isogloss.stats.sparse import from_entries
 from isogloss.tasks.locate.cells import SCALES, Cells, Floats
 from isogloss.tasks.locate.signals.background import Background
@@ -63,7 +63,7 @@ class Shortlist:
         """Return how each candidate divides among the regions, and which is the true one.
 
         Each row numbers its own: those listed, the true one, and one that weighs as much in a sum
-        of squares as all the others. The shapes are (rows, listed + 1, regions) and (rows, regions).
+        of squares as all the others. Shapes: (rows, listed + 1, regions) and (rows, regions).
         """
         region = cells.same_region.indices[cells.same_region.indptr[:-1]]  # by its first cell
         named = region[np.column_stack([self.listed, homes.toarray().argmax(axis=1)])]
@@ -71,7 +71,7 @@ class Shortlist:
         answers = np.eye(count + 1, dtype=np.float32)[numbers]
         truth = answers[:, -1].copy()
         members = from_entries(np.arange(len(cells)), region, 1, (len(cells),) * 2)
-        rest = self.unlisted @ members / self.left[:, None]
+        rest = dense_times(self.unlisted, members) / self.left[:, None]
         answers[:, -1, :-1] = np.take_along_axis(rest, named, axis=1) * (
             numbers == np.arange(count)
         )

@@ -9,8 +9,8 @@ from isogloss.parallel import map_batches
 from isogloss.progress import track
 from isogloss.stats.temperature import brier_temperature
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.fused.first_guess import learn_weights
 from isogloss.tasks.locate.fused.fold import Fold, Weighing
+from isogloss.tasks.locate.fused.guess_weights import Examples, learn_weights
 from isogloss.tasks.locate.fused.ranker import Ranker, train_ranker
 from isogloss.tasks.locate.fused.shortlist import Shortlist
 from isogloss.tasks.locate.problem import Problem, Rows
@@ -34,17 +34,17 @@ def learn_weighing(
 ) -> tuple[Weighing, dict[int, Weighing]]:
     """Return the weighing for new rows, and for each fold one whose ranker never saw that fold.
 
-    `held` gives blocks of labelled rows, with their folds. Each ranker trains on the other folds' rows, the
-    temperature is set on the rows that it did not see, and new rows get the rankers' mean.
+    `held` gives blocks of labelled rows, with their folds. Each ranker trains on half of the
+    folds, the temperature is set on the rows that it did not see, and new rows get their mean.
     """
-    firsts = dict(reversed(held))
-    few = [(folds[n], firsts[n][: _GUESS_ROWS // len(firsts)]) for n in sorted(firsts)]
-    guess = learn_weights(
-        [
-            (list(chain(*f.clues(rows).values())), f.background, problem.homes[rows])
-            for f, rows in few
-        ]
-    )
+
+    def examples(block: tuple[int, Rows]) -> Examples:
+        fold, rows = folds[block[0]], block[1][:each]
+        clues = list(chain(*fold.clues(rows).values()))
+        return Examples.of(clues, fold.background, problem.homes[rows])
+
+    each = _GUESS_ROWS // len(held)
+    guess = learn_weights(list(map_batches(examples, held)))
 
     def describe(block: tuple[int, Rows]) -> _Block:
         number, rows = block

@@ -13,18 +13,17 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 from torch import Tensor, nn
 
-from isogloss.errors import IsoglossError, check_choice
+from isogloss.errors import IsoglossError
 from isogloss.nn.device import seeded, to_array, to_tensor
 from isogloss.nn.training import Loss, Schedule, train
 from isogloss.privacy import MIN_AUTHORS
 from isogloss.stats.softmax import softmax
 from isogloss.stats.sparse import times_dense
 from isogloss.tasks.locate.cells import Floats
-from isogloss.tasks.locate.paper.base import PaperLocator
 from isogloss.tasks.locate.paper.classes import Classes, usual_bucket
 from isogloss.tasks.locate.paper.graph import normalised
+from isogloss.tasks.locate.paper.neural_settings import NeuralSettings
 from isogloss.tasks.locate.paper.nodes import Nodes
-from isogloss.tasks.locate.paper.partitions import PARTITIONS
 from isogloss.tasks.locate.paper.telling_words import telling_words
 from isogloss.tasks.locate.paper.tfidf import Tfidf
 from isogloss.tasks.locate.problem import Problem, Rows
@@ -36,30 +35,12 @@ _TEMPERATURES = (1, 1.25, 1.6, 2, 2.5, 3.2)
 
 
 @dataclass(kw_only=True, eq=False)
-class NeuralLocator(PaperLocator):
+class NeuralLocator(NeuralSettings):
     # Whether words that no labelled author uses can be learned, through the graph.
     learns_unlabelled_words: ClassVar[bool] = False
 
-    width: int = 300
-    dropout: float = 0.5
-    learning_rate: float = 0.002
-    epochs: int = 1000
-    patience: int = 10
-    cells: str = "kd"
-    bucket: int = 0  # labelled people in a class; 0 chooses by their number
-    min_authors: int = 0  # of a word; 0 chooses by their number
-    mixed_precision: bool = True
-    checkpoint: str = ""  # a folder
-
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("--setting cells", self.cells, PARTITIONS)
-        for setting in ("width", "epochs", "patience"):
-            self._check_range(setting, 1)
-        for setting in ("bucket", "min_authors"):
-            self._check_range(setting, 0)
-        self._check_range("dropout", 0, 1)
-        self._check_range("learning_rate", 1e-9, 1)
         self.network: nn.Module  # from representations to class scores, in `network.output`
 
     @abstractmethod
@@ -139,15 +120,6 @@ class NeuralLocator(PaperLocator):
             for t in ((1,) if self.network.training else _TEMPERATURES)
         ]
         return torch.stack(losses).min() / weights.sum()
-
-    def _schedule(self, **own: float) -> Schedule:
-        return Schedule(
-            self.learning_rate,
-            self.epochs,
-            patience=self.patience,
-            mixed_precision=self.mixed_precision,
-            **own,  # type: ignore[arg-type]
-        )
 
     def _train(
         self, network: nn.Module, loss: Loss, examples: Rows, held_out: Rows, schedule: Schedule

@@ -10,7 +10,7 @@ from isogloss.stats.sparse import add_rows, parts
 from isogloss.tasks.locate.cells import Floats
 
 
-def ridge(rows: csr_array, targets: Floats, penalties: Floats, passes: int = 2) -> Floats:
+def ridge(rows: csr_array, targets: Floats, penalties: Floats, passes: int) -> Floats:
     """Return weights, shape (features, outputs). A row with a higher penalty counts for less.
 
     With rows of unit length two passes come close to the exact solution, at a fraction of the

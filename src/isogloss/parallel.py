@@ -1,5 +1,6 @@
 """Run a function over batches, or several jobs, on every core."""
 
+import ctypes
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -38,3 +39,10 @@ def together(*jobs: Callable[[], Any]) -> list[Any]:
     with ThreadPoolExecutor(min(pl.thread_pool_size(), MAX_WORKERS)) as pool:
         started = [pool.submit(copy_context().run, job) for job in jobs]
         return [job.result() for job in started]
+
+
+def give_back() -> None:
+    """Return freed memory to the system, between the stages of a run. glibc keeps what a thread
+    has freed for that thread alone; other allocators have no such call."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

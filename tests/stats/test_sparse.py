@@ -1,7 +1,7 @@
 import numpy as np
 
 from isogloss.stats.row_sets import RowSets
-from isogloss.stats.products import times_sparse
+from isogloss.stats.products import add_by_group, dense_times, times_sparse
 from isogloss.stats.sparse import from_entries, times_dense, without_small
 from isogloss.stats.thinning import thinned
 
@@ -48,3 +48,18 @@ def test_times_sparse_of_some_rows_leaves_out_zeros():
 def test_without_small():
     kept = without_small(from_entries([0, 0, 1, 2], [0, 1, 1, 0], [1, 3, 1, 2], (3, 2)), 2)
     assert (kept.toarray().tolist(), kept.nnz) == ([[0, 3], [0, 0], [2, 0]], 2)
+
+
+def test_parts_merge_by_their_rows_numbers():
+    one = RowSets(np.array([0, 2, 3]), np.int32([1, 9, 4]), 10)
+    other = RowSets(np.array([0, 1, 3]), np.int32([7, 9, 3]), 10)
+    merged = RowSets.merge([(np.int32([0, 3]), one), (np.int32([2, 0]), other)], 4)
+    assert (merged.offsets.tolist(), merged.columns.tolist()) == ([0, 3, 3, 4, 5], [1, 9, 3, 7, 4])
+
+
+def test_products_of_a_dense_table():
+    table = np.float32([[1, 2, 3], [4, 5, 6]])
+    groups = from_entries([0, 2, 2], [1, 0, 1], [1, 10, 100], (3, 2))
+    assert dense_times(table, groups).tolist() == [[30, 301], [60, 604]]
+    add_by_group(table, np.array([[10, 20], [30, 40]]), np.array([1, 0, 1]))
+    assert table.tolist() == [[21, 12, 23], [44, 35, 46]]

@@ -1,6 +1,5 @@
 """The main job: read, locate, score, find topics, estimate, report."""
 
-from isogloss.analysis.memory import give_back
 from isogloss.analysis.plan import Plan
 from isogloss.analysis.publishing import publish
 from isogloss.analysis.result import FILES, Analysis
@@ -17,7 +16,6 @@ def run_analysis(collection: Collection, plan: Plan) -> Analysis:
 
 
 def reported(account: Account, found: Survey, plan: Plan) -> Analysis:
-    give_back()
     results = publish(account, found, plan)
     for caution in results.run["cautions"]:
         warn(caution)

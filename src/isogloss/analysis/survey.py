@@ -5,17 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from isogloss.analysis.memory import give_back
 from isogloss.analysis.plan import Plan
 from isogloss.estimate import tally
-from isogloss.estimate.correction import find_correction
+from isogloss.estimate.correction import Correction, find_correction
 from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.hours import posting_hours
 from isogloss.estimate.measures import Measuring
 from isogloss.estimate.region_sample import sample_by_region
-from isogloss.parallel import together
+from isogloss.parallel import give_back, together
 from isogloss.posts import Posts
 from isogloss.read import Collection
 from isogloss.tasks.locate.evidence import Evidence, EvidenceCollector, TextCounts
@@ -51,6 +52,17 @@ class Reading:
     dialects: pl.DataFrame  # as a crowd's parts hold them
 
 
+@dataclass(frozen=True)
+class Placed:
+    where: Whereabouts  # before any correction
+    towns: pl.DataFrame
+    unlabelled: NDArray[np.int64]
+
+    @classmethod
+    def by_rule(cls, rule: PaperRule) -> "Placed":
+        return cls(rule.whereabouts(), rule.towns(), np.empty(0, np.int64))
+
+
 def survey(collection: Collection, plan: Plan) -> Survey:
     posts, timezone = collection.posts, collection.timezone
     # Topics are fitted on one core, so the posts' other columns are read meanwhile.
@@ -61,15 +73,18 @@ def survey(collection: Collection, plan: Plan) -> Survey:
     measuring = plan.measuring(topics)
     read = read_text(collector.result(), plan, topics, measuring, timezone)
     give_back()
-    where, towns, summary, skew = _place(read.evidence, plan)
-    roster, seed = read.roster, plan.locating.seed
+    placed, correction, summary = _place(read.evidence, plan)
+    roster, activity, dialects, seed = read.roster, read.activity, read.dialects, plan.locating.seed
+    del collector, read  # the evidence, to make room for the copies that follow
+    give_back()
+    where = correction.applied(placed.where, placed.unlabelled)
     return Survey(
-        Crowd.of(read.activity, where, read.dialects, towns),
+        Crowd.of(activity, where, dialects, placed.towns),
         topics,
         measuring,
         hours.result(),
         summary,
-        skew,
+        correction.skew,
         lambda published: sample_by_region(posts, roster, where, published, seed),
     )
 
@@ -102,6 +117,7 @@ def read_text(
     counts, tallies = zip(
         *map_tokens(count, posts, ["lang", "created_at"], "Reading text"), strict=True
     )
+    give_back()
     evidence, activity = together(lambda: collector.finish([*counts]), lambda: tally.merge(tallies))
     dialects = evidence.dialects.sums
     dialects = dialects.with_columns(author=evidence.owners[dialects["row"].to_numpy()])
@@ -110,17 +126,16 @@ def read_text(
     )
 
 
-def _place(
-    evidence: Evidence, plan: Plan
-) -> tuple[Whereabouts, pl.DataFrame, dict[str, Any], float | None]:
+def _place(evidence: Evidence, plan: Plan) -> tuple[Placed, Correction, dict[str, Any]]:
     if plan.location_rule == "paper":
         rule = PaperRule(evidence, plan.locating.atlas)
-        return rule.whereabouts(), rule.towns(), rule.summary(rule.counts()), None
+        return Placed.by_rule(rule), Correction(doubt=0.0), rule.summary(rule.counts())
     located = plan.locating.fit(evidence)
     give_back()
     summed = located.whereabouts()
     audit = located.audit(summed)
+    give_back()
     correction, summary = together(
         lambda: find_correction(summed, audit, len(audit.unlabelled)), located.summary
     )
-    return correction.applied(summed, audit.unlabelled), located.towns(), summary, correction.skew
+    return Placed(summed, located.towns(), audit.unlabelled), correction, summary

@@ -24,14 +24,31 @@ class RowSets:
         lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
         return cls(np.cumsum(lengths), np.concatenate([p.columns for p in parts]), parts[0].width)
 
+    @classmethod
+    def merge(cls, parts: list[tuple[NDArray[np.int32], "RowSets"]], count: int) -> "RowSets":
+        """Return `count` rows, each the union of those that have its number in the parts. It is
+        `stack` and then `unite` with one copy fewer. No part has a number twice."""
+        sizes = np.zeros(count + 1, np.int64)
+        for rows, part in parts:
+            sizes[rows + 1] += np.diff(part.offsets)
+        whole = cls(np.cumsum(sizes), np.empty(sizes.sum() + 1, np.int32), parts[0][1].width)
+        free = whole.offsets.copy()
+        for rows, part in parts:
+            _deal(part.offsets, part.columns, rows.astype(np.int64), free, whole.columns)
+        return whole._united(np.arange(count), np.arange(count + 1), whole.columns)
+
     def unite(self, groups: NDArray[Any], count: int) -> "RowSets":
         """Return `count` rows, each the union of the rows in its group. Group -1 is dropped."""
         order = np.argsort(groups, kind="stable")
         firsts = np.searchsorted(groups[order], np.arange(count + 1))
-        united, ends = np.empty(len(self.columns) + 1, np.int32), np.zeros(count + 1, np.int64)
+        return self._united(order, firsts, np.empty(len(self.columns) + 1, np.int32))
+
+    def _united(self, order: NDArray[Any], firsts: NDArray[Any], room: NDArray[Any]) -> "RowSets":
+        ends = np.zeros(len(firsts), np.int64)
         seen = np.zeros(self.width // 8 + 1, np.uint8)  # bits, to stay within the processor's cache
-        _unite(self.offsets, self.columns.view(np.uint32), order, firsts, seen, ends, united)
-        return RowSets(ends, united[: ends[-1]], self.width)
+        _unite(self.offsets, self.columns.view(np.uint32), order, firsts, seen, ends, room)
+        room.resize(ends[-1], refcheck=False)
+        return RowSets(ends, room, self.width)
 
     def take(self, rows: NDArray[Any], renumbered: NDArray[np.int32], width: int) -> csr_array:
         """Return the rows as a matrix, with new column numbers. Number -1 drops a column."""
@@ -39,6 +56,15 @@ class RowSets:
         room = room_for(len(rows), int((stops - starts).sum()))
         _take(starts, stops, self.columns.view(np.uint32), renumbered, *room)
         return filled(room, width)
+
+
+@uncounted
+def _deal(offsets: Any, columns: Any, rows: Any, free: Any, dealt: Any) -> None:
+    for at in range(len(rows)):
+        own, into = columns[offsets[at] : offsets[at + 1]], dealt[free[rows[at]] :]
+        for entry in range(len(own)):
+            into[entry] = own[entry]
+        free[rows[at]] += len(own)
 
 
 @uncounted

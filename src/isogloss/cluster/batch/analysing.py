@@ -1,15 +1,13 @@
 """`analyze` on Spark: the survey, with the crowd's parts on the executors."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from isogloss.analysis import Plan
-from isogloss.analysis.survey import Reading, Survey, collector_for, read_text
+from isogloss.analysis.survey import Placed, Reading, Survey, collector_for, read_text
 from isogloss.cluster.batch.locating import SpreadLocator
 from isogloss.cluster.batch.parts import Parts
 from isogloss.cluster.batch.reading import SpreadCollection
@@ -29,13 +27,6 @@ from isogloss.tasks.topics.sample import draw_texts
 from isogloss.tasks.topics.topics import Topics
 
 
-@dataclass(frozen=True)
-class _Placed:
-    where: Whereabouts  # before any correction
-    towns: pl.DataFrame
-    unlabelled: NDArray[np.int64]
-
-
 def survey(collection: SpreadCollection, plan: Plan) -> Survey:
     timezone, seed = collection.timezone, plan.locating.seed
     topics = _topics(collection, plan)
@@ -50,14 +41,14 @@ def survey(collection: SpreadCollection, plan: Plan) -> Survey:
     placed, correction, summary = place(read.map(lambda reading: reading.evidence), plan)
     both = read.zip(placed)
 
-    def as_part(reading: Reading, own: _Placed) -> Part:
+    def as_part(reading: Reading, own: Placed) -> Part:
         where = correction.applied(own.where, own.unlabelled)
         return Part(reading.activity, where.chances, reading.dialects, own.towns)
 
     def sample(published: list[str]) -> pl.DataFrame:
         size = -(-SAMPLE_POSTS // both.size)
 
-        def draw(reading: Reading, own: _Placed) -> pl.DataFrame:
+        def draw(reading: Reading, own: Placed) -> pl.DataFrame:
             where, roster = correction.applied(own.where, own.unlabelled), reading.roster
             drawn = sample_by_region(reading.evidence.posts, roster, where, published, seed, size)
             return drawn.with_columns(author=roster.names.gather(drawn["author"]))
@@ -82,29 +73,27 @@ def _topics(collection: SpreadCollection, plan: Plan) -> Topics | None:
 
 def _by_rule(
     parts: Parts[Evidence], plan: Plan
-) -> tuple[Parts[_Placed], Correction, dict[str, Any]]:
+) -> tuple[Parts[Placed], Correction, dict[str, Any]]:
     atlas = plan.locating.atlas
     totals = parts.settled(
         lambda part, whole: whole.total("counts", PaperRule(part, atlas, whole).counts)
     )
     rules = parts.map(lambda part: PaperRule(part, atlas, Whole(totals)))
-    placed = rules.map(
-        lambda rule: _Placed(rule.whereabouts(), rule.towns(), np.empty(0, np.int64))
-    )
+    placed = rules.map(Placed.by_rule)
     return placed.kept(), Correction(doubt=0.0), PaperRule.summary(totals["counts"])
 
 
 def _by_model(
     parts: Parts[Evidence], plan: Plan
-) -> tuple[Parts[_Placed], Correction, dict[str, Any]]:
+) -> tuple[Parts[Placed], Correction, dict[str, Any]]:
     locator = SpreadLocator(parts, plan.locating, "author", audited=True)
     sampled = locator.located.whereabouts() if locator.located else None
 
-    def place(located: Located, own: pl.DataFrame) -> _Placed:
+    def place(located: Located, own: pl.DataFrame) -> Placed:
         where = located.whereabouts()
         if sampled:
             where = Whereabouts(where.regions, _replaced(where.chances, own, sampled.chances))
-        return _Placed(where, located.towns(), located.unlabelled(where))
+        return Placed(where, located.towns(), located.unlabelled(where))
 
     placed = locator.map(place).kept()
     with stage("Locating"):

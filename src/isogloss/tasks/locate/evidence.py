@@ -29,7 +29,7 @@ RECOGNISERS: dict[str, Callable[[Tokens, Atlas], pl.DataFrame]] = {
 }
 UNITS = ("author", "post")
 MAX_POSTS = 300  # of one author's text; feeds and bots add nothing after these
-_MOSTLY = 0.7  # where fewer of a batch's posts are read, it pays to tokenise them again alone
+_MOSTLY = 0.85  # where fewer of a batch's posts are read, it pays to tokenise them again alone
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,9 @@ class EvidenceCollector:
         return TextCounts(rows, words, _summed(places), dialects)
 
     def finish(self, counts: list[TextCounts]) -> Evidence:
-        rows, fields = np.concatenate([part.rows for part in counts]), self.fields
+        fields = self.fields
         words, places = together(
-            lambda: RowSets.stack([part.words for part in counts]).unite(rows, len(self.owners)),
+            lambda: RowSets.merge([(part.rows, part.words) for part in counts], len(self.owners)),
             lambda: _summed(pl.concat([*(part.places for part in counts), fields.doubtful_tags])),
         )
         return Evidence(

@@ -13,7 +13,7 @@ from isogloss.tasks.locate.cells import Floats
 _HIDDEN = 32
 _PIECE = 2000  # candidates scored at once, within the processor's cache
 _BATCH = 128
-_EPOCHS = 8
+_EPOCHS = 12
 _STEPS = (100, 800)  # the least and the most
 _RATE = 0.01
 _PULLS = (10, 6, 0, 6)  # on each parameter towards zero, in rows' worth

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from isogloss.parallel import map_batches
+from isogloss.parallel import give_back, map_batches
 from isogloss.progress import track
 from isogloss.stats.temperature import brier_temperature
 from isogloss.tasks.locate.cells import Floats
@@ -17,7 +17,7 @@ from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals.profile import ProfileFit, learn_reliability
 
 RANKERS = 2
-_GUESS_ROWS = 1200
+_GUESS_ROWS, _FEW = 1200, 100
 _TEMPERATURES = (0.6, 2.5)
 
 
@@ -39,12 +39,15 @@ def learn_weighing(
     """
 
     def examples(block: tuple[int, Rows]) -> Examples:
-        fold, rows = folds[block[0]], block[1][:each]
+        fold, rows = folds[block[0]], block[1]
         clues = list(chain(*fold.clues(rows).values()))
         return Examples.of(clues, fold.background, problem.homes[rows])
 
-    each = _GUESS_ROWS // len(held)
-    guess = learn_weights(list(map_batches(examples, held)))
+    # Each fold's first rows have its surest labels. They are taken a few at a time, for the cache.
+    firsts = dict(reversed(held))
+    starts = range(0, _GUESS_ROWS // len(firsts), _FEW)
+    few = [(n, firsts[n][at : at + _FEW]) for n in sorted(firsts) for at in starts]
+    guess = learn_weights(list(map_batches(examples, (each for each in few if len(each[1])))))
 
     def describe(block: tuple[int, Rows]) -> _Block:
         number, rows = block
@@ -52,7 +55,9 @@ def learn_weighing(
         shortlist = fold.shortlist(fold.clues(rows), len(rows))
         return _Block(number, rows, shortlist, shortlist.targets(homes, problem.cells))
 
+    give_back()
     blocks = list(map_batches(describe, held))
+    give_back()
 
     def train(number: int) -> Ranker:
         others = [block for block in blocks if block.fold % RANKERS != number]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.compiled import uncounted_sums
-from isogloss.stats.sparse import add_rows, parts, with_values, without_small
+from isogloss.stats.sparse import add_rows, parts, without_small
 from isogloss.tasks.locate.signals.background import Background
 
 _LEAST_VOTE = 0.004
@@ -22,7 +22,8 @@ def local_votes(counts: csr_array, background: Background, *, lone: float) -> cs
     close = background.cells.closeness
     votes, scratch = np.empty(counts.nnz, np.float32), np.empty(len(close), np.float32)
     _votes(*parts(counts), close, close @ background.prior, lone, votes, scratch)
-    return without_small(with_values(counts, votes), _LEAST_VOTE)
+    entries = votes, counts.indices, counts.indptr
+    return without_small(csr_array(entries, counts.shape), _LEAST_VOTE)
 
 
 @uncounted_sums

@@ -6,8 +6,10 @@ from scipy.sparse import csr_array
 
 from isogloss.stats.products import times_sparse
 from isogloss.stats.sparse import scale_rows, with_values, without_small
-from isogloss.tasks.locate.problem import Problem
+from isogloss.tasks.locate.cells import Floats
+from isogloss.tasks.locate.problem import Problem, Rows
 from isogloss.tasks.locate.signals import Training
+from isogloss.tasks.locate.signals.background import Background
 from isogloss.tasks.locate.signals.locality import local_votes
 from isogloss.tasks.locate.signals.ridge import ridge
 from isogloss.tasks.locate.signals.text_scorer import Features, TextScorer, lengths
@@ -35,28 +37,38 @@ class Text:
 
     def learn(self, training: Training) -> TextScorer:
         homes, weights = training.homes[self.sample], training.weights[self.sample]
+        votes, scale = self._votes(homes, weights.sum(), training.background)
+        used, prior = np.flatnonzero(weights), training.background.prior @ self.zones.members
+        targets = (homes[used] @ self.zones.members).toarray()
+        targets -= prior
+        penalties = 2 / weights[used] ** np.float32(0.25)
+        table = ridge(self._vectors(used, scale), targets, penalties, 1 + (len(used) < _MANY_ROWS))
+        table *= scale[:, None]
+        return TextScorer(self.features, self.zones, prior, votes, scale, table)
+
+    def _votes(
+        self, homes: csr_array, authors: float, background: Background
+    ) -> tuple[csr_array, Floats]:
+        """Return each feature's votes, and its length in a row's vector."""
         counts = times_sparse(self.uses, homes)
         users = counts.sum(axis=1)
         # A fold must not keep a feature that reached the minimum only through its hidden authors.
         usable = users > self.min_authors - 0.01
-        votes = local_votes(scale_rows(counts, usable), training.background, lone=0.0)
+        counts.data *= np.repeat(usable, np.diff(counts.indptr))
+        votes = local_votes(counts, background, lone=0.0)
         locality = votes.sum(axis=1)
-        rarity = np.log((weights.sum() + 1) / (users + 1)).clip(0) + 0.5
+        rarity = np.log((authors + 1) / (users + 1)).clip(0) + 0.5
         boost = 1 + 10 * np.sqrt(locality) * users / (users + 5)
-        scale = np.asarray(usable * rarity * boost, np.float32)
-
-        used, prior = np.flatnonzero(weights), training.background.prior @ self.zones.members
-        present = self.present[used]
-        present.data = scale[present.indices] / np.repeat(
-            lengths(present, scale**2), np.diff(present.indptr)
-        )
-        targets = (homes[used] @ self.zones.members).toarray() - prior
-        passes = 1 if len(used) >= _MANY_ROWS else 2
-        table = ridge(present, targets, 2 / weights[used] ** np.float32(0.25), passes)
-        table *= scale[:, None]
         # Many weak votes would drown one strong one.
         votes = without_small(scale_rows(votes, locality**0.7), 1e-4)
-        return TextScorer(self.features, self.zones, prior, votes, scale, table)
+        return votes, np.asarray(usable * rarity * boost, np.float32)
+
+    def _vectors(self, rows: Rows, scale: Floats) -> csr_array:
+        present = self.present[rows]
+        divisors = lengths(present, scale**2)
+        present.data[:] = scale[present.indices]
+        present.data /= np.repeat(divisors, np.diff(present.indptr))
+        return present
 
 
 def _author_shares(present: csr_array, owners: NDArray[np.int32]) -> csr_array:

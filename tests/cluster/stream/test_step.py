@@ -99,7 +99,7 @@ def test_one_busy_author_does_not_crowd_out_the_others():
 
 @pytest.mark.parametrize(
     ("located_on", "posts", "is_due"),
-    [(0, 1, True), (1, 2, True), (4, 5, False), (4, 6, True), (200, 249, False), (200, 250, True)],
+    [(0, 1, True), (1, 2, True), (4, 7, False), (4, 8, True), (200, 279, False), (200, 280, True)],
 )
 def test_an_author_is_located_again_when_their_posts_have_grown(located_on, posts, is_due):
     due = memory.outgrown(remembered([1] * posts, [located_on - 1]))

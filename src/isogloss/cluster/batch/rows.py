@@ -13,13 +13,13 @@ from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from isogloss.addresses import is_address
 from isogloss.cluster.batch.parts import Parts
+from isogloss.cluster.batch.staging import partial_folder, stored_file
 from isogloss.cluster.store import Store
 from isogloss.errors import IsoglossError
 from isogloss.output import StrPath, table_output
 from isogloss.read.spool import Spool
 from isogloss.scratch import temporary_folder
 
-# Spark's default is an old form that other readers take for a time with no zone.
 _TIMES = "spark.sql.parquet.outputTimestampType"
 
 
@@ -56,16 +56,27 @@ def _arrow(frame: pl.DataFrame) -> Any:
 
 
 @contextmanager
+def zoned_times(session: SparkSession) -> Iterator[None]:
+    """By default Spark's Parquet has an old form that others take for a time with no zone."""
+    before = session.conf.get(_TIMES)
+    session.conf.set(_TIMES, "TIMESTAMP_MICROS")
+    try:
+        yield
+    finally:
+        session.conf.set(_TIMES, str(before))
+
+
+@contextmanager
 def rows_output(store: Store, path: StrPath | None) -> Iterator[Callable[[Rows], None]]:
     """As `table_output`. The executors write Parquet at an address, as a folder of parts. Anything
     else is one file, which passes through the driver a part at a time."""
     if path is None:
         yield lambda _: None
-    elif is_address(path) and path.lower().endswith(".parquet"):
-        with _parquet_folder(store, path) as write_parts:
+    elif is_address(path) and path.rstrip("/").lower().endswith(".parquet"):
+        with _parquet_folder(store, path.rstrip("/")) as write_parts:
             yield write_parts
     else:
-        with store.staged_file(path) as file, table_output(file) as write:
+        with stored_file(store, path) as file, table_output(file) as write:
             yield lambda rows: _through_driver(rows, write)
 
 
@@ -84,17 +95,12 @@ def _parquet_folder(store: Store, address: str) -> Iterator[Callable[[Rows], Non
         raise IsoglossError(
             f"{address}: is a folder that holds {other[0]}, which would be lost. Write elsewhere."
         )
-    with store.partial(address.rpartition("/")[0]) as partial:
+    with partial_folder(store, address.rpartition("/")[0] + "/") as partial:
         target = f"{partial}/{PurePosixPath(address).name}"
 
         def write(rows: Rows) -> None:
-            settings = rows.session.conf
-            before = settings.get(_TIMES)
-            settings.set(_TIMES, "TIMESTAMP_MICROS")
-            try:
+            with zoned_times(rows.session):
                 rows.to_spark().write.parquet(target)
-            finally:
-                settings.set(_TIMES, str(before))
             # The rename says that it is whole, and readers trip over Hadoop's markers.
             for name in store.names(target):
                 if not name.startswith("part-"):

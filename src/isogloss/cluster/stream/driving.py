@@ -35,7 +35,7 @@ def drive(
         if not rules.plan.locating.saved:
             warn(BUILT_IN)
         group = group_name(source.topic, journal.position)
-        forwarder = target and Forwarder(source.topic, target, group)
+        forwarder = Forwarder(source.topic, target, group) if target else None
         try:
             journal.recover(forwarder.has_sent if forwarder else lambda _: True)
             run = Run(journal, source, rules, pace)

@@ -37,7 +37,8 @@ def gather(rows: pl.DataFrame, regions: int, timezone: str) -> Gathered:
     entries = entries.with_columns(
         pl.col("regions").fill_null(regions - 1), pl.col("chances").fill_null(1)
     )
-    chances = from_entries(*entries.get_columns(), (authors.height, regions))
+    author, region, chance = entries.get_columns()
+    chances = from_entries(author, region, chance, (authors.height, regions))
     sums = (pl.col("dialects").list.get(at).sum().alias(name) for at, name in enumerate(CLASSES))
     dialects = (
         rows.drop_nulls("dialects").sort("serial").group_by("author").agg(sums).sort("author")

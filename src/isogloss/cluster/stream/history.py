@@ -58,7 +58,7 @@ class History:
         days = PERIOD_DAYS[self._rules.plan.period] * (SHOWN_PERIODS - 1)
         earliest = str(date.fromisoformat(start) - timedelta(days))
         self._starts = [each for each in (*self._starts, start) if each >= earliest]
-        hours = pl.concat([self._hours, hours.select(*_HOURS).cast(dict(_HOURS))])
+        hours = pl.concat([self._hours, hours.select(*_HOURS).cast(_HOURS)])
         self._hours = hours.filter(pl.col("day") >= earliest).sort("day")
         self._new.append(label)
         self.latest = results

@@ -38,22 +38,24 @@ class Light:
         from isogloss.cluster.stream.reader import Reader
 
         run, topic, position = self._run, self._run.source.topic, self._run.journal.position
-        reader = Reader(topic, group_name(topic, position), position.offsets)
-        cut = looked = time.monotonic()
-        with closing(reader), stage("Streaming") as advance:
-            while not run.is_done:
-                wait = cut + run.pace.interval - time.monotonic()
-                arrivals = self.read(reader.batch(wait, run.last))
-                cut = time.monotonic()
-                if reader.offsets != run.journal.position.offsets:
-                    self.take(arrivals, dict(reader.offsets))
+        reader, looked = (
+            Reader(topic, group_name(topic, position), position.offsets),
+            time.monotonic(),
+        )
+        batches = reader.batches(self.read, run.pace.interval, run.last)
+        with closing(reader), closing(batches), stage("Streaming") as advance:
+            for arrivals, offsets in batches:
+                if offsets != run.journal.position.offsets:
+                    self.take(arrivals, offsets)
                     advance(arrivals.posts.height)
                     if not self._forwarder:
-                        reader.show_progress()
-                if cut > looked + _LOOK_SECONDS:
-                    looked = cut
+                        reader.show_progress(offsets)
+                if run.is_done:
+                    return
+                if time.monotonic() > looked + _LOOK_SECONDS:
+                    looked = time.monotonic()
                     with suppress(Unreachable):
-                        if run.source.spans().keys() != reader.offsets.keys():
+                        if run.source.spans().keys() != offsets.keys():
                             return
 
     def read(self, chunks: Iterable[Messages]) -> Arrivals:

@@ -12,8 +12,8 @@ AUTHOR_POSTS = 100
 CONTEXT_POSTS = 2000
 SERIALS = 1 << 24  # for the posts of one batch
 
-_GROWTH = 1.5
-_LONGEST_WAIT = 50  # posts
+_GROWTH = 2
+_LONGEST_WAIT = 80  # posts
 _CHARACTERS, _MENTIONS = 1000, 30
 _NEWEST_SHARE = 0.2
 

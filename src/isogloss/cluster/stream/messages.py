@@ -122,7 +122,7 @@ class MessageReader:
             posts = posts.with_columns(pl.col("id").fill_null(made_up))
         posts = posts.with_columns(fate=duplicates.KEPT)
         posts = finish(posts, self._habits, pl.Series(dtype=pl.Int64), any_authors=True)
-        filtered = {}
+        filtered: dict[str, int] = {}
         for reason, holds in post_filters(self._settings).items():
             before, posts = posts.height, posts.remove(holds)
             filtered |= {reason: before - posts.height} if posts.height < before else {}

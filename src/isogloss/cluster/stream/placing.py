@@ -39,7 +39,7 @@ def place(rows: pl.DataFrame, context: pl.DataFrame, rules: Rules) -> pl.DataFra
         .hstack(_as_lists(located.whereabouts(), rules.regions).head(len(authors)))
         .hstack(_evidence(problem).head(len(authors)))
         .select(*ANSWER)
-        .cast(dict(ANSWER))
+        .cast(ANSWER)
     )
 
 
@@ -91,5 +91,5 @@ def _evidence(problem: Problem) -> pl.DataFrame:
     ]
     labels = pl.Series("label", dtype=pl.String).clear(size)
     return pl.DataFrame([labels.scatter(problem.labels["row"], problem.labels["source"])]).hstack(
-        [pl.Series("covered", sum((kind >= 0.5) << bit for bit, kind in enumerate(kinds)))]
+        [pl.Series("covered", np.packbits(np.array(kinds) >= 0.5, axis=0, bitorder="little")[0])]
     )

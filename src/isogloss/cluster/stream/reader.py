@@ -1,9 +1,12 @@
 """The light engine's consumer: it gathers a batch of messages, and knows the offsets after it."""
 
+import threading
 import time
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from confluent_kafka import KafkaError, KafkaException, TopicPartition
 
@@ -12,6 +15,8 @@ from isogloss.cluster.stream.messages import BATCH_MESSAGES, CHUNK_BYTES, Messag
 from isogloss.cluster.stream.position import Offsets, has_read
 from isogloss.cluster.stream.source import NO_BROKER, READING, OffsetsGone
 from isogloss.errors import warn
+
+T = TypeVar("T")
 
 _ASKED = 500  # messages in one call
 _POLL_SECONDS = 0.05
@@ -22,19 +27,42 @@ _MOVED = (KafkaError._AUTO_OFFSET_RESET, KafkaError.OFFSET_OUT_OF_RANGE)
 
 class Reader:
     def __init__(self, topic: Topic, group: str, offsets: Offsets) -> None:
-        self._topic, self.offsets = topic, dict(offsets)
+        self._topic, self._offsets = topic, dict(offsets)
         self._consumer = topic.consumer(
             READING | _FETCHING | {"group.id": group, "error_cb": self._fault}
         )
         self._consumer.assign(self._listed(offsets))
+        self._is_awaited, self._is_stopping = threading.Event(), threading.Event()
+        self._progress: deque[Offsets] = deque(maxlen=1)
 
-    def batch(self, seconds: float, last: Offsets | None) -> Iterator[Messages]:
-        """Yield chunks of messages for so long, or while behind, until the batch is full or the
-        `last` offsets are read."""
+    def batches(
+        self, read: Callable[[Iterator[Messages]], T], seconds: float, last: Offsets | None
+    ) -> Generator[tuple[T, Offsets], None, None]:
+        """Yield what `read` makes of each batch, and the offsets after it. The next batch is
+        gathered while the caller works, and goes on growing until the caller is ready."""
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                coming = pool.submit(read, self._chunks(seconds, last))
+                while True:
+                    self._is_awaited.set()
+                    batch, offsets = coming.result(), dict(self._offsets)
+                    self._is_awaited.clear()
+                    coming = pool.submit(read, self._chunks(seconds, last))
+                    yield batch, offsets
+            finally:
+                self._is_stopping.set()
+
+    def _chunks(self, seconds: float, last: Offsets | None) -> Iterator[Messages]:
+        """A batch ends when it is full, has the `last` offsets, or is due and has caught up."""
         deadline, room = time.monotonic() + seconds, BATCH_MESSAGES
         chunk: list[tuple[int, int, Any]] = []
         size, is_behind = 0, True
-        while room and (is_behind or time.monotonic() < deadline):
+        while room and not self._is_stopping.is_set():
+            if not is_behind and time.monotonic() >= deadline and self._is_awaited.is_set():
+                break
+            # In this thread, since another's call would wait for ever for the consumer.
+            while self._progress:
+                self._commit(self._progress.popleft())
             asked = min(_ASKED, room)
             found = self._consumer.consume(asked, _POLL_SECONDS)
             is_behind = len(found) == asked
@@ -44,21 +72,24 @@ class Reader:
                     continue
                 partition, offset = message.partition(), message.offset()
                 chunk.append((partition, offset, message.value()))
-                self.offsets[partition] = offset + 1
+                self._offsets[partition] = offset + 1
                 size += len(message)
                 room -= 1
             if size >= CHUNK_BYTES:
                 yield Messages(*zip(*chunk, strict=True))
                 chunk, size = [], 0
-            if last is not None and has_read(self.offsets, last):
+            if last is not None and has_read(self._offsets, last):
                 break
         if chunk:
             yield Messages(*zip(*chunk, strict=True))
 
-    def show_progress(self) -> None:
+    def show_progress(self, offsets: Offsets) -> None:
         """Only so that Kafka's own tools can show the lag. A restart never reads these."""
+        self._progress.append(offsets)
+
+    def _commit(self, offsets: Offsets) -> None:
         with suppress(KafkaException):
-            self._consumer.commit(offsets=self._listed(self.offsets), asynchronous=True)
+            self._consumer.commit(offsets=self._listed(offsets), asynchronous=True)
 
     def close(self) -> None:
         self._consumer.close()
@@ -70,7 +101,7 @@ class Reader:
         if error.code() == KafkaError._PARTITION_EOF:
             # Transactions' markers take up offsets, and come as no message.
             partition = message.partition()
-            self.offsets[partition] = max(self.offsets[partition], message.offset())
+            self._offsets[partition] = max(self._offsets[partition], message.offset())
         elif error.code() in _MOVED:
             raise OffsetsGone
         elif not error.retriable():

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import pyspark
 from py4j.protocol import Py4JError
-from pyspark.errors import AnalysisException, PySparkException, StreamingQueryException
+from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
 from isogloss.cluster.stream.messages import BATCH_MESSAGES
@@ -26,7 +26,7 @@ def follow_topic(
     """Give `take` each batch's messages, and the offsets after them."""
     shelf, topic = run.journal.shelf, run.source.topic
     checkpoint, busy, faults = f"{_CHECKPOINTS}/{uuid.uuid4().hex}", threading.Lock(), []
-    stopping, begun = threading.Event(), run.journal.position.number
+    stopping, ended, begun = threading.Event(), threading.Event(), run.journal.position.number
 
     def take_batch(messages: DataFrame, number: int) -> None:
         with busy:
@@ -50,19 +50,30 @@ def follow_topic(
         query = writer.trigger(
             processingTime=f"{round(run.pace.interval * 1000)} milliseconds"
         ).start()
+
+    def watch() -> None:
+        try:
+            query.awaitTermination()
+        except (Py4JError, PySparkException) as error:
+            faults.append(error)
+        finally:
+            ended.set()
+
+    # This thread waits in Python, since Ctrl-C in a call to Java would break the connection.
+    threading.Thread(target=watch, daemon=True).start()
     try:
-        while not query.awaitTermination(1):
+        while not ended.wait(0.2):
             pass
-    except StreamingQueryException as error:
-        cause = faults[0] if faults else error
-        if isinstance(cause, Py4JError | PySparkException):
-            _blame_brokers(run, cause, has_worked=run.journal.position.number > begun)
-        raise cause from None
     finally:
         stopping.set()
+        with busy:  # the batch in hand is finished first
+            pass
         query.stop()
-        with busy:
-            shelf.remove(_CHECKPOINTS)
+        shelf.remove(_CHECKPOINTS)
+    if faults:
+        if isinstance(faults[0], Py4JError | PySparkException):
+            _blame_brokers(run, faults[0], has_worked=run.journal.position.number > begun)
+        raise faults[0]
 
 
 def _blame_brokers(run: Run, cause: Exception, *, has_worked: bool) -> None:

@@ -17,22 +17,18 @@ from isogloss.cluster.stream.source import Source
 from isogloss.errors import IsoglossError
 from isogloss.output import local_path
 
-# Spark's default is an old form that other readers take for a time with no zone.
-_TIMES = "spark.sql.parquet.outputTimestampType"
-
 
 def drive_on_spark(
     spark: Spark, source: Source, target: Topic | None, output: str, choices: Choices, pace: Pace
 ) -> dict[str, Any]:
     session = connect(spark)
     # These need pyspark, whose absence `connect` has explained.
+    from isogloss.cluster.batch.rows import zoned_times
     from isogloss.cluster.stream.hadoop_shelf import HadoopShelf
     from isogloss.cluster.stream.on_spark import OnSpark
 
     try:
-        with spark_faults(), ExitStack() as stack:
-            stack.callback(session.conf.set, _TIMES, str(session.conf.get(_TIMES)))
-            session.conf.set(_TIMES, "TIMESTAMP_MICROS")
+        with spark_faults(), zoned_times(session), ExitStack() as stack:
             files = {
                 option: stack.enter_context(Store(session).fetched(at)) if is_address(at) else at
                 for option, at in choices.files.items()

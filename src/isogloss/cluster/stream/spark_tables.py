@@ -28,7 +28,7 @@ def as_parts(table: DataFrame, make: Callable[[Iterator[pl.DataFrame]], Iterable
 
 
 def as_frames(table: DataFrame, schema: pl.Schema) -> Parts[pl.DataFrame]:
-    return as_parts(table, lambda frames: (frame.cast(dict(schema)) for frame in frames))
+    return as_parts(table, lambda frames: (frame.cast(schema) for frame in frames))
 
 
 @contextmanager

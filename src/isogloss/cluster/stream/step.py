@@ -11,6 +11,7 @@ from isogloss.cluster.stream.memory import HAS_ANSWER, PLACE, SERIALS, as_memory
 from isogloss.cluster.stream.placing import place
 from isogloss.cluster.stream.rules import Rules
 from isogloss.estimate.calendar import PERIODS
+from isogloss.parallel import together
 from isogloss.posts import Posts
 from isogloss.tasks.dialect import CLASSES
 from isogloss.tasks.topics.methods.base import NO_TOPIC
@@ -67,23 +68,30 @@ def step(arrived: pl.DataFrame, remembered: pl.DataFrame, rules: Rules, batch: B
     )
     if posts.is_empty():
         return Taken(OUTPUT.to_frame(), as_memory(posts), {"records": copies})
-    posts = _dated(posts.hstack(_scores(posts, rules)), rules, batch)
-    new = as_memory(memory.shortened(posts))
+    posts = _dated(posts, rules, batch)
+    (answers, found), scores = together(
+        lambda: _places(as_memory(memory.shortened(posts)), remembered, rules),
+        lambda: _scores(posts, rules),
+    )
+    posts = posts.hstack(scores)
+    rows = posts.drop("lat", "lon").join(answers, on="who", how="left", maintain_order="left")
+    output = rows.rename({"home_lat": "lat", "home_lon": "lon"}).select(*OUTPUT)
+    new = _with_answers(as_memory(memory.shortened(posts)), found)
+    return Taken(output, new, _news(posts) | {"records": copies})
 
-    is_active = pl.col("who").is_in(new["who"].implode())
-    known = pl.concat([remembered.filter(is_active), new])
+
+def _places(
+    new: pl.DataFrame, remembered: pl.DataFrame, rules: Rules
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the place of each author of the new posts, and the answers that are new."""
+    known = pl.concat([remembered.filter(pl.col("who").is_in(new["who"].implode())), new])
     is_due = pl.col("who").is_in(memory.outgrown(known).implode())
-    answers = known.filter(HAS_ANSWER).select("who", *PLACE)
+    found = new.select("who", *memory.ANSWER).clear()
     if (due := memory.newest(known.filter(is_due))).height:
         others = remembered.remove(is_due).drop_nulls("who")
         found = place(due, others.tail(max(0, memory.CONTEXT_POSTS - due.height)), rules)
-        answers = pl.concat([answers, found.select("who", *PLACE)])
-        new = _with_answers(new, found)
-    rows = posts.drop("lat", "lon").join(
-        answers.unique("who", keep="last"), on="who", how="left", maintain_order="left"
-    )
-    output = rows.rename({"home_lat": "lat", "home_lon": "lon"}).select(*OUTPUT)
-    return Taken(output, new, _news(posts) | {"records": copies})
+    answers = pl.concat(each.select("who", *PLACE) for each in (known.filter(HAS_ANSWER), found))
+    return answers.unique("who", keep="last"), found
 
 
 def _scores(posts: pl.DataFrame, rules: Rules) -> pl.DataFrame:

@@ -63,3 +63,10 @@ def test_products_of_a_dense_table():
     assert dense_times(table, groups).tolist() == [[30, 301], [60, 604]]
     add_by_group(table, np.array([[10, 20], [30, 40]]), np.array([1, 0, 1]))
     assert table.tolist() == [[21, 12, 23], [44, 35, 46]]
+
+
+def test_a_small_probability_may_be_rounded_up_by_two_steps():
+    # The small ones add up to 0.0104, which makes two steps of 0.0052.
+    chances = np.tile(np.float32([0.0099, 0, 0.0005, 0.9896]), (1000, 1))
+    thin = thinned(chances, np.arange(1000) / 1000)
+    np.testing.assert_allclose(thin.mean(axis=0), chances[0], atol=2e-5)

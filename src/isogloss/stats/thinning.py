@@ -22,21 +22,21 @@ def thinned(chances: NDArray[np.float32], draws: NDArray[np.float64]) -> csr_arr
 
 @uncounted_sums
 def _thin(chances: Any, draws: Any, ends: Any, columns: Any, values: Any) -> None:
-    count, zero = 0, np.float32(0)
+    count = 0
     for row in range(len(chances)):
         own, small = chances[row], 0.0
         for column in range(len(own)):
-            small += own[column] if own[column] < _GRAIN else zero
+            small += own[column] * (own[column] < _GRAIN)
         step = small / np.ceil(small / _GRAIN) if small > 0 else 1.0
         left = (1 - draws[row]) * step  # until the next small one is rounded up
         for column in range(len(own)):
-            if own[column] >= _GRAIN:
-                values[count], columns[count] = own[column], column
-                count += 1
-                continue
-            left -= own[column]
-            if left <= 0:
-                values[count], columns[count] = step, column
-                count += 1
-                left += step
+            value = own[column]
+            if value < _GRAIN:
+                left -= value
+                if left > 0:
+                    continue
+                whole = (np.floor(-left / step) + 1) * step
+                value, left = np.float32(whole), left + whole
+            values[count], columns[count] = value, column
+            count += count < len(values) - 1  # only rows that are no probabilities could fill it
         ends[row + 1] = count

@@ -15,8 +15,6 @@ from isogloss.tasks.locate.dialects import Dialects
 from isogloss.tasks.locate.evidence import MAX_POSTS, Evidence
 from isogloss.tasks.locate.fields import Habit
 
-_READINGS = ("places", "profiles", "tags")
-
 
 def excerpt(evidence: Evidence, authors: NDArray[np.bool_], *, text: bool) -> Evidence:
     """Keep these authors' rows in order, without their mentions, and their posts only if `text`."""
@@ -40,7 +38,9 @@ def excerpt(evidence: Evidence, authors: NDArray[np.bool_], *, text: bool) -> Ev
         habits={name: Habit(h.values, h.counts[rows]) for name, h in evidence.habits.items()},
         dialects=Dialects(renumbered(evidence.dialects.steps)),
         **_only_own(evidence.handles.gather(handles), own),
-        **{name: renumbered(getattr(evidence, name)) for name in _READINGS},
+        places=renumbered(evidence.places),
+        profiles=renumbered(evidence.profiles),
+        tags=renumbered(evidence.tags),
         posts=Posts.of(evidence.posts.table.select("text").collect().filter(is_read)),
     )
 
@@ -65,7 +65,9 @@ def joined(parts: Sequence[Evidence]) -> Evidence:
         habits={name: _habit([p.habits[name] for p in parts]) for name in parts[0].habits},
         dialects=Dialects(stacked([part.dialects.steps for part in parts])),
         **_only_own(handles, handles.search_sorted(named).to_numpy()),
-        **{name: stacked([getattr(part, name) for part in parts]) for name in _READINGS},
+        places=stacked([part.places for part in parts]),
+        profiles=stacked([part.profiles for part in parts]),
+        tags=stacked([part.tags for part in parts]),
         posts=Posts.of(pl.concat(part.posts.table for part in parts).collect()),
     )
 

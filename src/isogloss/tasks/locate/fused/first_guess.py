@@ -1,5 +1,6 @@
 """A quick log-linear guess over all cells. It picks the shortlist and spreads what is left."""
 
+from functools import reduce
 from itertools import groupby
 from typing import Any
 
@@ -33,7 +34,7 @@ def first_guess(clues: list[Clue], background: Background, rows: int, weights: W
             for weight, clue in terms:
                 _add_scaled(scores.ravel(), clue.scores.ravel(), weight)
         elif terms[0][1].scores.shape[1] > 1:
-            add_by_group(scores, sum(weight * clue.scores for weight, clue in terms), zones)
+            add_by_group(scores, reduce(np.add, (w * clue.scores for w, clue in terms)), zones)
     _against_best(scores, np.log(background.prior))
     _normalise(np.exp(scores, out=scores))
     return scores

@@ -32,7 +32,7 @@ class Shortlist:
     def of(cls, guess: Floats, clues: list[Clue], background: Background) -> "Shortlist":
         """This changes `guess`."""
         rows, cells = guess.shape
-        listed, left = np.empty((rows, min(LISTED, cells)), np.uint32), np.empty(rows, np.float32)
+        listed, left = np.zeros((rows, min(LISTED, cells)), np.uint32), np.empty(rows, np.float32)
         ends = np.cumsum([_OWN, *(clue.FEATURES for clue in clues)])
         # Each feature's values lie together, so that they are written and read many at a time.
         features = np.empty((ends[-1], rows, listed.shape[1] + 1), np.float32)

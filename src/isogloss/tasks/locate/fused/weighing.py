@@ -70,8 +70,8 @@ def learn_weighing(
         scores = rankers[block.fold % RANKERS].scores(block.shortlist.features)
         return scores, *block.shortlist.regions(problem.homes[block.rows], problem.cells)
 
-    judged = zip(*map_batches(judge, blocks), strict=True)
-    temperature = brier_temperature(*map(np.concatenate, judged), within=_TEMPERATURES)
+    scores, answers, truth = map(np.concatenate, zip(*map_batches(judge, blocks), strict=True))
+    temperature = brier_temperature(scores, answers, truth, _TEMPERATURES)
     rankers = [ranker.cooled(temperature) for ranker in rankers]
 
     def fit_profiles(block: _Block) -> ProfileFit:

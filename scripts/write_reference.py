@@ -28,7 +28,8 @@ Each command has a Python twin, whose keywords are its options with `_` for `-`.
 polars or pandas frame, and writes files only if it is given `output`. A repeatable option is a list
 there, and `NAME=VALUE` pairs may be a dict. `**options` are those of [Reading](#reading) and
 [Filters](#filters). Twins print nothing: they raise `isogloss.IsoglossError`, and warn with
-`isogloss.IsoglossWarning`.
+`isogloss.IsoglossWarning`. [`isogloss.spark`](cluster.md#from-python) has twins that return Spark
+DataFrames.
 """
 
 

@@ -65,7 +65,8 @@ def check_command(program, *words):
 def check_calls(code):
     for call in ast.walk(ast.parse(code)):
         if isinstance(call, ast.Call) and re.fullmatch(r"isogloss[.\w]+", ast.unparse(call.func)):
-            signature = inspect.signature(eval(ast.unparse(call.func), {"isogloss": isogloss}))
+            # Those of isogloss.spark take the options of their namesakes.
+            signature = inspect.signature(getattr(isogloss, call.func.attr))
             given = signature.bind(*call.args, **{word.arg: None for word in call.keywords})
             assert given.arguments.get("options", {}).keys() <= ReadOptions.__annotations__.keys()
 

@@ -22,7 +22,7 @@ def print_table(data: Path, folder: Path, posts: int, cases: list[str]) -> None:
         path = folder / f"{shape}.parquet"
         SHAPES[shape](data, posts).write_parquet(path)
         taken = python(__file__, small, path)
-        print_row(shape, *map(float, taken.printed.split()), taken.gigabytes)
+        print_row(shape, *taken.printed.split(), taken.gigabytes)
 
 
 def _time_functions(small: Path, path: Path) -> None:
@@ -33,7 +33,10 @@ def _time_functions(small: Path, path: Path) -> None:
         if name in ("topics", "analyze"):
             period = "day" if path.stem == "years-of-days" else "week"
             options = {"output": path.with_suffix(f".{name}"), "period": period}
-        print(seconds_of(partial(getattr(isogloss, name), path, **options)))
+        try:
+            print(f"{seconds_of(partial(getattr(isogloss, name), path, **options)):.2f}")
+        except isogloss.IsoglossError:
+            print("refused")
 
 
 if __name__ == "__main__":

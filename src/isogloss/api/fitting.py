@@ -37,8 +37,7 @@ def made_local(
         for source in (given.input, given.own.get("labels")):
             engine.check_outputs(source, *(f"{output}/{name}" for name in files if output))
         if is_address(output):
-            _check_card(engine, output, files)
-            output = engine.folder(output)
+            output = engine.folder(output, _replaced(engine, output, files))
         fetched = {
             name: engine.fetch(given.own[name]) for name in _SMALL_INPUTS if name in given.own
         }
@@ -46,11 +45,20 @@ def made_local(
         yield Local(source, output, {**given.own, **fetched})
 
 
-def _check_card(engine: Any, output: StrPath, files: Collection[str]) -> None:
+def _replaced(engine: Any, output: StrPath, files: Collection[str]) -> Collection[str]:
+    """The files of an earlier run at an address, which must not stay beside the new ones."""
     from isogloss.cluster.store import Store
+    from isogloss.compare.evaluation import replaced_files
 
-    has = Store(engine.session).exists
-    if CARD in files and has(f"{output}/{CARD}") and not has(f"{output}/{SETTINGS}"):
+    store = Store(engine.session)
+
+    def exists(name: str) -> bool:
+        return store.exists(f"{output}/{name}")
+
+    if CARD not in files:
+        return replaced_files(exists)
+    if exists(CARD) and not exists(SETTINGS):
         raise IsoglossError(
             f"{output}: has a {CARD} that is not a model's. Choose another with -o."
         )
+    return files

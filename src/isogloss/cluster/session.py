@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import socket
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
+from urllib.parse import urlsplit
 
 from isogloss.errors import IsoglossError, needing_extra
 
@@ -15,10 +17,12 @@ if TYPE_CHECKING:
 
 Spark: TypeAlias = "str | SparkSession"
 
-_MASTER = re.compile(r"local(\[(\d+|\*)(,\d+)?\])?|local-cluster\[.+\]|yarn|(spark|k8s)://.+")
+_MASTER = re.compile(r"local(\[([1-9]\d*|\*)(,\d+)?\])?|local-cluster\[.+\]|yarn|(spark|k8s)://.+")
 _LOOPBACK = "127.0.0.1"
 # Spark runs a task on every core, so a task's own threads would only fight each other.
 _THREADS = ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_LOGS = "For Spark's own log, add --conf spark.log.level=WARN to PYSPARK_SUBMIT_ARGS."
+_CONNECT_SECONDS = 8
 _OWN_FAULT = re.compile(r"IsoglossError: (.+)")
 _CAUSE = re.compile(r"^(?:Caused by)?:? *((?:\w+\.)*\w+(?:Error|Exception)\b.*)", re.MULTILINE)
 
@@ -29,6 +33,9 @@ def connect(spark: Spark, packages: Sequence[str] = ()) -> "SparkSession":
     Spark reads further settings from spark-defaults.conf and PYSPARK_SUBMIT_ARGS.
     """
     with needing_extra("spark", "--spark"):
+        # A cluster's own pyspark may come without the other two.
+        import pandas  # noqa: F401
+        import pyarrow  # noqa: F401
         from pyspark.sql import SparkSession
     if isinstance(spark, SparkSession):
         return _with_context(spark)
@@ -58,10 +65,27 @@ def connect(spark: Spark, packages: Sequence[str] = ()) -> "SparkSession":
         )
     if running:
         return running
-    with spark_faults():
+    if spark.startswith("spark://"):
+        check_master(spark)
+    with spark_faults(f"--spark {spark}: did not start", "Spark's lines above say why."):
         session = builder.config(map=dict(settings)).getOrCreate()
-    session.sparkContext.setLogLevel("OFF")
+    if not session.sparkContext.getConf().contains("spark.log.level"):
+        session.sparkContext.setLogLevel("OFF")
     return session
+
+
+def check_master(master: str) -> None:
+    """Spark itself would try for a minute, and print every attempt's trace."""
+    for server in master.removeprefix("spark://").split(","):
+        with suppress(OSError, ValueError):
+            place = urlsplit(f"//{server}")
+            if place.hostname and place.port:
+                socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+                return
+    raise IsoglossError(
+        f"--spark {master}: no master answers there. Check that it is running, and write its "
+        "address as spark://HOST:PORT."
+    )
 
 
 def _with_context(session: Any) -> "SparkSession":
@@ -73,7 +97,7 @@ def _with_context(session: Any) -> "SparkSession":
 
 
 @contextmanager
-def spark_faults() -> Iterator[None]:
+def spark_faults(failure: str = "Spark failed", advice: str = _LOGS) -> Iterator[None]:
     """Turn a failed job's hundreds of lines into the message that caused it."""
     from py4j.protocol import Py4JError
     from pyspark.errors import PySparkException
@@ -90,4 +114,5 @@ def spark_faults() -> Iterator[None]:
                 "Python in PYSPARK_PYTHON."
             ) from error
         cause = (_CAUSE.findall(trace) or [trace.strip()])[-1]
-        raise IsoglossError(f"Spark failed: {cause:.400}. The executors' logs say more.") from error
+        cause = cause.partition("\n")[0].rstrip(".;")
+        raise IsoglossError(f"{failure}: {cause:.400}. {advice}") from error

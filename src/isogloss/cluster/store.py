@@ -1,21 +1,26 @@
 """Files in any store that Spark is set up for, reached through Hadoop's own clients."""
 
 import re
-import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from isogloss.addresses import is_address
+from isogloss.cluster.session import spark_faults
 from isogloss.errors import IsoglossError
-from isogloss.output import StrPath, staged_folder
+from isogloss.output import StrPath
 from isogloss.read.files.paths import expand, is_hidden
 from isogloss.scratch import temporary_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
+
+
+# What Hadoop's jobs leave beside their results. The second holds rows that were never committed.
+_BOOKKEEPING = {"_SUCCESS", "_temporary", "_spark_metadata"}
+_ADVICE = "Check the address, that the store is running, and HADOOP_CONF_DIR."
 
 
 class StoredFile(NamedTuple):
@@ -44,10 +49,17 @@ class Store:
     def __init__(self, session: "SparkSession") -> None:
         context: Any = session.sparkContext
         self._jvm, self._settings = context._jvm, context._jsc.hadoopConfiguration()
+        self._reached: set[str] = set()
 
     def _open(self, path: StrPath) -> tuple[Any, Any]:
-        place = self._jvm.org.apache.hadoop.fs.Path(address_of(path))
-        system = place.getFileSystem(self._settings)
+        # A store's root needs its slash.
+        address = re.sub(r"^[^/]+//[^/]+$", r"\g<0>/", address_of(path))
+        with spark_faults(f"{path}: cannot be reached", _ADVICE):
+            place = self._jvm.org.apache.hadoop.fs.Path(address)
+            system = place.getFileSystem(self._settings)
+            if (root := system.getUri().toString()) not in self._reached:
+                system.exists(place)
+                self._reached.add(root)
         # The local store would leave a hidden checksum beside each file, soon out of date.
         system = system.getRawFileSystem() if system.getScheme() == "file" else system
         return system, system.makeQualified(place)
@@ -58,6 +70,10 @@ class Store:
     def exists(self, path: StrPath) -> bool:
         system, place = self._open(path)
         return bool(system.exists(place))
+
+    def make_folder(self, path: StrPath) -> bool:
+        system, place = self._open(path)
+        return bool(system.mkdirs(place))
 
     def is_folder(self, path: StrPath) -> bool:
         system, place = self._open(path)
@@ -84,7 +100,7 @@ class Store:
         system, place = self._open(target)
         system.delete(place, False)
         system.mkdirs(place.getParent())
-        self._move([(source, target)])
+        self.move([(source, target)])
 
     def files(self, source: StrPath) -> list[StoredFile]:
         """The files that a file, folder or glob stands for, in the order that they are read."""
@@ -106,7 +122,8 @@ class Store:
         while listing.hasNext():
             status = listing.next()
             address = status.getPath().toString()
-            if not is_hidden(PurePosixPath(address[start:])):
+            within = PurePosixPath(address[start:])
+            if not is_hidden(within) and _BOOKKEEPING.isdisjoint(within.parts):
                 yield StoredFile(address, status.getLen(), False)
 
     def head(self, path: StrPath, size: int) -> bytes:
@@ -128,57 +145,11 @@ class Store:
             system.copyToLocalFile(False, place, self._open(copy)[1], True)
             yield copy
 
-    @contextmanager
-    def staged(self, folder: StrPath, replaces: Collection[str] = ()) -> Iterator[Path]:
-        """As `staged_folder`, for an address too."""
-        if not is_address(folder):
-            with staged_folder(folder, replaces) as scratch:
-                yield scratch
-            return
-        with self.partial(folder) as partial, temporary_folder() as local:
-            yield local
-            system, place = self._open(partial)
-            for file in local.iterdir():
-                if self.is_folder(f"{folder}/{file.name}"):
-                    raise IsoglossError(
-                        f"{folder}/{file.name}: is a folder. Move it, or change -o."
-                    )
-                system.copyFromLocalFile(False, self._open(file)[1], place)
+    def upload(self, file: Path, folder: str) -> None:
+        system, place = self._open(folder)
+        system.copyFromLocalFile(False, self._open(file)[1], place)
 
-    @contextmanager
-    def staged_file(self, path: StrPath) -> Iterator[StrPath]:
-        """Give a local path to write in place of an address. A local path stays as it is."""
-        if not is_address(path):
-            yield path
-            return
-        folder, _, name = path.rpartition("/")
-        with self.staged(folder) as scratch:
-            yield scratch / name
-
-    @contextmanager
-    def partial(self, folder: StrPath) -> Iterator[str]:
-        """Give a hidden folder in the store, whose entries replace their namesakes in `folder`
-        only if the block ends well."""
-        folder = address_of(folder).rstrip("/")
-        partial = f"{folder}/.partial-{uuid.uuid4().hex}"
-        system, place = self._open(partial)
-        if system.isFile(self._open(folder)[1]) or not system.mkdirs(
-            self._open(f"{partial}/new")[1]
-        ):
-            raise IsoglossError(f"{folder}: cannot write in this folder. Choose another with -o.")
-        try:
-            yield f"{partial}/new"
-            names = self.names(f"{partial}/new")
-            # All old entries leave first, so that old and new are never seen together.
-            old = [name for name in names if self.exists(f"{folder}/{name}")]
-            self._move(
-                [(f"{folder}/{name}", f"{partial}/old-{name}") for name in old]
-                + [(f"{partial}/new/{name}", f"{folder}/{name}") for name in names]
-            )
-        finally:
-            system.delete(place, True)
-
-    def _move(self, moves: list[tuple[str, str]]) -> None:
+    def move(self, moves: list[tuple[str, str]]) -> None:
         """Make all the moves, or undo those that were made."""
         made: list[tuple[Any, Any, Any]] = []
         try:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
@@ -80,11 +80,14 @@ def staged_results(folder: StrPath, inputs: Sequence[Path], *, sheet: bool) -> I
     check_spared(inputs, (place / name for name in FILES))
     if sheet:
         check_no_sheet(folder)
-    # A table with no figure beside it, or either with no metrics, may be the user's own.
-    pairs = [(f"{name}.csv", f"{name}.svg") for name in FIGURES if (place / METRICS).exists()]
-    earlier = [name for pair in pairs if all((place / n).exists() for n in pair) for name in pair]
-    with staged_folder(folder, replaces=[METRICS, *earlier]) as scratch:
+    with staged_folder(folder, replaced_files(lambda name: (place / name).exists())) as scratch:
         yield scratch
+
+
+def replaced_files(exists: Callable[[str], bool]) -> list[str]:
+    """A table with no figure beside it, or either with no metrics, may be the user's own."""
+    pairs = [(f"{name}.csv", f"{name}.svg") for name in FIGURES if exists(METRICS)]
+    return [METRICS, *(name for pair in pairs if all(map(exists, pair)) for name in pair)]
 
 
 class Tables:

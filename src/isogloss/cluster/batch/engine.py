@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 from pyspark.sql import SparkSession
@@ -11,6 +11,7 @@ from pyspark.sql import SparkSession
 from isogloss.addresses import is_address
 from isogloss.cluster.batch.reading import SpreadCollection, read_on_spark, stored_files
 from isogloss.cluster.batch.rows import Rows, rows_output
+from isogloss.cluster.batch.staging import stored_file, stored_folder
 from isogloss.cluster.session import spark_faults
 from isogloss.cluster.store import Store
 from isogloss.cluster.training import training_on
@@ -18,6 +19,7 @@ from isogloss.errors import IsoglossError
 from isogloss.output import StrPath, staged_file
 from isogloss.posts import POST_SCHEMA, Posts
 from isogloss.read.dispatch import ROW
+from isogloss.read.files.paths import check_spared
 
 if TYPE_CHECKING:
     from isogloss.analysis import Analysis, Plan
@@ -25,21 +27,33 @@ if TYPE_CHECKING:
     from isogloss.tasks.locate import Locating
     from isogloss.tasks.locate.asking import Asking
 
-T = TypeVar("T")
-
 
 @contextmanager
 def spark_engine(session: SparkSession) -> Iterator["SparkEngine"]:
     with spark_faults(), training_on(session), ExitStack() as stack:
-        yield SparkEngine(session, stack)
+        engine = SparkEngine(session, stack)
+        try:
+            yield engine
+        except IsoglossError as error:
+            # A message about a local copy must name what the user gave.
+            for copy, address in engine.copies.items():
+                error.args = (str(error).replace(str(copy), address),)
+            raise
 
 
 class SparkEngine:
     def __init__(self, session: SparkSession, stack: ExitStack) -> None:
         self.session, self._store, self._enter = session, Store(session), stack.enter_context
+        self.copies: dict[Path, str] = {}
 
-    def fetch(self, path: T) -> T | Path:
-        return self._enter(self._store.fetched(path)) if is_address(path) else path
+    def fetch(self, path: Any) -> Any:
+        if isinstance(path, list | tuple) and any(map(is_address, path)):
+            return [self.fetch(each) for each in path]
+        if not is_address(path):
+            return path
+        copy = self._enter(self._store.fetched(path))
+        self.copies[copy] = path
+        return copy
 
     def check_outputs(self, source: object, *outputs: StrPath | None) -> None:
         inputs = [self._store.key(file.address) for file in stored_files(self._store, source)]
@@ -53,12 +67,14 @@ class SparkEngine:
                     f"{output}: is also an input, and would be lost. Write elsewhere."
                 )
             written.add(key)
+        # On this machine, a link gives one file several names.
+        check_spared(_local(inputs), _local(written))
 
     def folder(self, output: StrPath, replaces: Collection[str] = ()) -> Path:
-        return self._enter(self._store.staged(output, replaces))
+        return self._enter(stored_folder(self._store, output, replaces))
 
     def file(self, output: StrPath) -> Path:
-        return self._enter(staged_file(self._enter(self._store.staged_file(output))))
+        return self._enter(staged_file(self._enter(stored_file(self._store, output))))
 
     def table_output(self, output: StrPath | None) -> Callable[[Rows], None]:
         return self._enter(rows_output(self._store, output))
@@ -100,3 +116,7 @@ class SparkEngine:
         from isogloss.cluster.batch.analysing import survey
 
         return reported(collection, survey(collection, plan), plan)
+
+
+def _local(keys: Collection[str]) -> list[Path]:
+    return [Path(key) for key in keys if key.startswith("/")]

@@ -10,7 +10,6 @@ from typing import Any
 
 import polars as pl
 import pyarrow.parquet as pq
-from pyspark import TaskContext
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
@@ -72,17 +71,30 @@ def file_pieces(
     return reduce(DataFrame.union, frames), spool
 
 
-def frame_pieces(batches: Iterable[Any], folder: Path) -> list[Piece]:
-    """Write one partition of a Spark DataFrame."""
-    task, writer = TaskContext.get(), None
-    piece = Piece(0, task.partitionId() if task else 0, FRAME, True, folder / "frame.parquet")
-    for batch in batches:
-        writer = writer or pq.ParquetWriter(piece.path, batch.schema, compression="lz4")
-        writer.write_batch(batch)
-        piece.lines += batch.num_rows
-    if writer:
-        writer.close()
-    return [piece] if piece.lines else []
+def frame_pieces(frame: DataFrame) -> tuple[DataFrame, Spooler]:
+    """As `file_pieces`, with a piece for each partition. Of columns with one name, as a join
+    leaves them, the first is read."""
+    if frame.isStreaming:
+        raise IsoglossError(f"{FRAME}: is a stream. Give a batch of it, or use isogloss.stream.")
+    given = frame.columns
+    names = list(dict.fromkeys(given))
+    # mapInArrow would take a dot in a column's name for a path into a struct.
+    numbered = frame.toDF(*(f"c{at}" for at in range(len(given))))
+    # Not the task's own number, which differs if a lost piece is made again for a later stage.
+    data = numbered.select(sql.spark_partition_id(), *(f"c{given.index(name)}" for name in names))
+
+    def spool(batches: Iterable[Any], folder: Path) -> list[Piece]:
+        piece, writer = Piece(0, 0, FRAME, True, folder / "frame.parquet"), None
+        for batch in filter(len, batches):
+            piece.start, rows = batch[0][0].as_py(), batch.remove_column(0).rename_columns(names)
+            writer = writer or pq.ParquetWriter(piece.path, rows.schema, compression="lz4")
+            writer.write_batch(rows)
+            piece.lines += rows.num_rows
+        if writer:
+            writer.close()
+        return [piece] if writer else []
+
+    return data.toDF(*(f"c{at}" for at in range(len(names) + 1))), spool
 
 
 def shown(address: str) -> str:

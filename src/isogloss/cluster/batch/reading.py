@@ -103,7 +103,7 @@ def _first_pass(
     session: SparkSession, source: Any, settings: Settings
 ) -> tuple[Parts[Report | Chunk], dict[int, InputFile]]:
     if isinstance(source, DataFrame):
-        return first_pass(source, frame_pieces, settings), {}
+        return first_pass(*frame_pieces(source), settings), {}
     store = Store(session)
     files = stored_files(store, source)
     if not files:

@@ -1,15 +1,17 @@
 """Hashed word and character n-grams of tokenised text."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from isogloss.compiled import kernel
 from isogloss.stats.splits import mix
 from isogloss.text.tokens import HASHTAG, LOWER, MENTION, NUMBER, WORD, Tokens
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # chains hashes; saved models depend on it
 _MAX_LETTERS = 30  # of a token, for character n-grams
@@ -32,7 +34,7 @@ class Ngrams:
         """Return the column of each unmarked token, shape (tokens,)."""
         return ((tokens.hashes * MULTIPLIER) >> np.uint64(64 - self.bits)).astype(np.int32)
 
-    def count(self, tokens: Tokens, marked: NDArray[np.bool_] | None = None) -> csr_array:
+    def count(self, tokens: Tokens, marked: NDArray[np.bool_] | None = None) -> "csr_array":
         """Return counts, shape (texts, size), with repeats left as separate entries.
 
         All handles are one feature. A `marked` token, such as a negated one, hashes differently.
@@ -52,6 +54,8 @@ class Ngrams:
             HASHTAG if self.hashtags_only else WORD,
         )
         ones = np.ones(len(columns), np.float32)
+        from scipy.sparse import csr_array  # slow to import, and scoring needs only MULTIPLIER
+
         return csr_array((ones, columns, offsets), shape=(len(tokens), self.size))
 
 

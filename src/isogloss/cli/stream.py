@@ -12,7 +12,6 @@ from isogloss.cli.groups import with_options
 from isogloss.cli.kafka_options import KafkaConfig, KafkaSetting
 from isogloss.cli.locate import MinConfidence
 from isogloss.cli.read_options import Filters, Reading
-from isogloss.cli.topics import Keywords
 
 Topic = Annotated[str, Argument(metavar="TOPIC", help="kafka://HOST:PORT/TOPIC.")]
 
@@ -68,7 +67,10 @@ class _Models:
         str | None, Option(metavar="DIR", help="A saved dialect model, for the bundled one.")
     ]
     topic_model: TopicModel
-    topic_keywords: Keywords
+    topic_keywords: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Your own topics, in lines such as 'vaccines: jab, vaccin*'."),
+    ]
 
 
 class _Kafka:

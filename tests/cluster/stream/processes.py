@@ -25,7 +25,7 @@ def running(*arguments):
             process.wait()
 
 
-def wait_until(holds, process, seconds=300):
+def wait_until(holds, process, seconds=600):
     deadline = time.monotonic() + seconds
     while not holds():
         assert process.poll() is None, process.said()

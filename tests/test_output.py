@@ -59,3 +59,17 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
         write(pl.DataFrame({"text": ["hello"]}))
     with pytest.raises(IsoglossError, match="also an input"):
         check_outputs(tmp_path / "a.csv", "~/a.csv")
+
+
+def test_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with table_output("~draft-2.csv") as write:
+        write(pl.DataFrame({"text": ["hello"]}))
+    assert (tmp_path / "~draft-2.csv").read_text() == "text\nhello\n"
+    with pytest.raises(IsoglossError, match="also an input"):
+        check_outputs("~draft-2.csv", "~draft-2.csv")
+
+
+def test_an_empty_input_path_is_not_the_current_folder():
+    with pytest.raises(IsoglossError, match="path is empty"):
+        check_outputs("", None)

@@ -28,8 +28,15 @@ _promised: set[Path] = set()
 
 
 def local_path(path: StrPath) -> Path:
+    if path == "":
+        raise IsoglossError("A path is empty. Name a file or a folder; . is the current one.")
     refuse_address(str(path))
-    return Path(path).expanduser()
+    return expanded(path)
+
+
+def expanded(path: StrPath) -> Path:
+    # pathlib's own raises an error for a name such as ~draft.csv, which is no user's home.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

@@ -95,3 +95,9 @@ def test_an_unusable_file_gets_one_clear_message(tmp_path, content, message):
         path.write_bytes(content)
     with pytest.raises(IsoglossError, match=message):
         load_atlas(path)
+
+
+def test_a_tilde_is_the_home_folder(areas_file, monkeypatch):
+    path = areas_file(({"name": "West"}, *WALES))
+    monkeypatch.setenv("HOME", str(path.parent))
+    assert load_atlas(f"~/{path.name}").regions.height == 1

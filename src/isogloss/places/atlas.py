@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from isogloss.output import local_path
 from isogloss.places.distance import Floats
 from isogloss.places.towns import TownFinder
 
@@ -84,7 +85,7 @@ def load_atlas(regions: str | PathLike[str] | None = None) -> Atlas:
         return _bundled()
     from isogloss.places.own_areas import atlas_with_areas
 
-    return atlas_with_areas(_bundled(), Path(regions))
+    return atlas_with_areas(_bundled(), local_path(regions))
 
 
 @cache

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from isogloss.addresses import is_address
 from isogloss.errors import IsoglossError
-from isogloss.output import StrPath, local_path
+from isogloss.output import StrPath, expanded, local_path
 
 STANDARD_INPUT = Path("-")
 
@@ -38,7 +38,7 @@ def check_outputs(source: object, *outputs: StrPath | None) -> None:
 
 def check_spared(inputs: Sequence[Path], outputs: Iterable[StrPath | None]) -> None:
     """Refuse to write over an input, since no output holds all that its input did."""
-    written = [Path(output).expanduser() for output in outputs if output not in (None, "-")]
+    written = [expanded(output) for output in outputs if output not in (None, "-")]
     for position, output in enumerate(written):
         if output.resolve() in [other.resolve() for other in written[:position]]:
             raise IsoglossError(f"{output}: is named for two outputs. Give each its own file.")

@@ -66,3 +66,11 @@ def test_a_command_has_the_options_and_defaults_of_its_python_twin(entry):
     reads = "options" in inspect.signature(twin).parameters
     reading = dict.fromkeys(ReadOptions.__annotations__ if reads else ())
     assert defaults(entry.callback) == reading | defaults(twin)
+
+
+@pytest.mark.parametrize(
+    "line", ["demo --output", "analyze a.csv --output", "topics a.csv -o out --save-model"]
+)
+def test_an_empty_path_is_refused(line):
+    with pytest.raises(isogloss.IsoglossError, match=f"{line.split()[-1]}: is empty"):
+        app([*line.split(), ""], standalone_mode=False)

@@ -6,6 +6,8 @@ from copy import copy
 from functools import wraps
 from typing import Annotated, Any, get_args
 
+from isogloss.errors import IsoglossError
+
 Command = Callable[..., None]
 
 
@@ -17,6 +19,9 @@ def with_options(*groups: type) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def wrapped(**arguments: Any) -> None:
+            for parameter in parameters:
+                if arguments.get(parameter.name) == "":
+                    _refuse_empty_path(parameter)
             command(**{n: v for n, v in arguments.items() if n not in added or v is not None})
 
         own = [p for p in inspect.signature(command).parameters.values() if p.kind != p.VAR_KEYWORD]
@@ -26,6 +31,12 @@ def with_options(*groups: type) -> Callable[[Command], Command]:
         return wrapped
 
     return decorate
+
+
+def _refuse_empty_path(parameter: inspect.Parameter) -> None:
+    """A shell gives one for a variable that is not set, and it must not mean "write nothing"."""
+    if (get_args(parameter.annotation)[1].metavar or "").startswith(("FILE", "DIR")):
+        raise IsoglossError(f"--{parameter.name.replace('_', '-')}: is empty. Give it a path.")
 
 
 def _parameters(group: type) -> Iterator[inspect.Parameter]:

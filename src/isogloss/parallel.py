@@ -1,6 +1,7 @@
 """Run a function over batches, or several jobs, on every core."""
 
 import ctypes
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -44,5 +45,5 @@ def together(*jobs: Callable[[], Any]) -> list[Any]:
 def give_back() -> None:
     """Return freed memory to the system, between the stages of a run. glibc keeps what a thread
     has freed for that thread alone; other allocators have no such call."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -59,10 +59,14 @@ def _skip_last_collection() -> None:
         gc.freeze()
 
 
-def main() -> None:
+def _share_one_heap() -> None:
     # glibc's heap for each thread would keep what the others need: a fifth of a large run's peak.
-    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_ARENA_MAX, 1)
+
+
+def main() -> None:
+    _share_one_heap()
     # The libraries make many objects that live to the end. Searching them for garbage
     # while they load, and again on leaving, would take a quarter of a small run.
     gc.set_threshold(20_000)

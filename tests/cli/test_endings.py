@@ -10,7 +10,9 @@ import time
 import pytest
 from labelled_posts import labelled
 
+from isogloss import IsoglossError
 from isogloss.cli.app import main
+from isogloss.cli.endings import clear_endings
 from isogloss.synthetic import POST_COLUMNS, generate
 
 COMMANDS = [
@@ -91,3 +93,12 @@ def test_the_next_run_clears_what_a_kill_left(tmp_path):
     later.communicate("text\nhello\n")
     assert later.returncode == 0
     assert [path.name for path in tmp_path.iterdir()] == ["posts.csv"]
+
+
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [(BrokenPipeError(32, "Broken pipe"), 0), (IsoglossError("hdfs://host: Broken pipe."), 1)],
+)
+def test_only_a_reader_that_left_is_no_failure(error, status):
+    with pytest.raises(SystemExit, match=f"^{status}$"), clear_endings():
+        raise error

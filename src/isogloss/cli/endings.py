@@ -31,7 +31,7 @@ def clear_endings() -> Iterator[None]:
             if not isinstance(error, IsoglossError | OSError):
                 raise
             # A reader such as `head` that has seen enough is no fault.
-            if "Broken pipe" in str(error):
+            if isinstance(error, OSError) and "Broken pipe" in str(error):
                 sys.exit(0)
             say(f"error: {error}")
             sys.exit(1)

@@ -25,7 +25,7 @@ def drive(
     identity = rules.identity() | {"topic": source.identity()}
     with shelf.held():
         journal = Journal(shelf, identity | ({"to_topic": target.name} if target else {}))
-        if pace.from_end and journal.position.number:
+        if pace.from_end and journal.position.number and not journal.position.from_end:
             raise IsoglossError(
                 f"--from-end: {shelf} holds a stream that goes on where it stopped. Leave it out, "
                 "or give a new folder with -o."

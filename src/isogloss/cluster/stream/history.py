@@ -20,6 +20,7 @@ from isogloss.estimate.calendar import Calendar
 from isogloss.estimate.crowd import Crowd
 from isogloss.estimate.results import Results
 from isogloss.estimate.rows import ALL, WITHHELD
+from isogloss.privacy import MIN_AUTHORS
 from isogloss.report import render_report
 from isogloss.scratch import temporary_folder
 
@@ -61,7 +62,9 @@ class History:
         hours = pl.concat([self._hours, hours.select(*_HOURS).cast(_HOURS)])
         self._hours = hours.filter(pl.col("day") >= earliest).sort("day")
         self._new.append(label)
-        self.latest = results
+        # The report's totals count posts and authors, which a withheld period must not give.
+        if results.run["authors"] >= MIN_AUTHORS:
+            self.latest = replace(results, run=results.run | {"totals_period": label})
 
     def watch(self, crowd: Crowd, since: str) -> None:
         """Raise the new periods' alerts, from the authors of the periods from `since` on."""
@@ -70,14 +73,23 @@ class History:
         self._alerts = pl.concat([self._alerts, alerts.filter(pl.col("period").is_in(self._new))])
 
     def write(self) -> None:
-        assert self.latest
-        latest, shown, atlas = self.latest, self._calendar(), self._rules.plan.locating.atlas
-        estimates = self._estimates(shown)
+        """If every new period is withheld, the report waits for one that is not."""
+        if not self._new:
+            return
+        shown = self._calendar()
         alerts = self._alerts.filter(pl.col("period").is_in(shown.periods["period"].implode()))
+        if self.latest:
+            self._report(self.latest, shown, alerts)
+        saved = {"starts": self._starts, "hours": self._hours.to_dicts()}
+        self._draft.write(
+            f"state/{_FILE}", json.dumps(saved | {"alerts": alerts.to_dicts()}).encode()
+        )
+
+    def _report(self, latest: Results, shown: Calendar, alerts: pl.DataFrame) -> None:
+        estimates, atlas = self._estimates(shown), self._rules.plan.locating.atlas
         run = latest.run | {
-            "totals_period": self._new[-1],
             "alerts": alerts.to_dicts(),
-            "cautions": [_TOTALS.format(self._new[-1]), *latest.run["cautions"]],
+            "cautions": [_TOTALS.format(latest.run["totals_period"]), *latest.run["cautions"]],
         }
         daily = latest.daily if len(self._starts) == 1 else None
         results = replace(
@@ -89,8 +101,6 @@ class History:
             Analysis(results, page, atlas).write(folder)
             for name in FILES:
                 self._draft.write(f"{REPORT}/{name}", (folder / name).read_bytes())
-        saved = {"starts": self._starts, "hours": self._hours.to_dicts(), "alerts": run["alerts"]}
-        self._draft.write(f"state/{_FILE}", json.dumps(saved).encode())
 
     def _label(self, start: str) -> str:
         label = calendar.PERIODS[self._rules.plan.period].label

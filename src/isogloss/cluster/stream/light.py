@@ -14,16 +14,18 @@ from isogloss.cluster.stream import journal, memory
 from isogloss.cluster.stream.forwarding import Forwarder, as_records, as_tombstones, group_name
 from isogloss.cluster.stream.gathering import PART_POSTS, Gathered, Summing, gather
 from isogloss.cluster.stream.journal import Draft
-from isogloss.cluster.stream.messages import Arrivals, MessageReader, Messages
+from isogloss.cluster.stream.messages import BATCH_MESSAGES, Arrivals, MessageReader, Messages
 from isogloss.cluster.stream.position import Offsets
 from isogloss.cluster.stream.run import Run
 from isogloss.cluster.stream.source import Unreachable
 from isogloss.cluster.stream.step import step
 from isogloss.progress import stage
+from isogloss.read.limits import MIB
 from isogloss.scratch import temporary_folder
 from isogloss.stats.totals import added
 
 _LOOK_SECONDS = 60  # between looks for new partitions
+_BATCH_BYTES = 256 * MIB  # of posts and dead letters
 
 
 class Light:
@@ -38,11 +40,8 @@ class Light:
         from isogloss.cluster.stream.reader import Reader
 
         run, topic, position = self._run, self._run.source.topic, self._run.journal.position
-        reader, looked = (
-            Reader(topic, group_name(topic, position), position.offsets),
-            time.monotonic(),
-        )
-        batches = reader.batches(self.read, run.pace.interval, run.last)
+        reader = Reader(topic, group_name(topic, position), position.offsets, run.last)
+        batches, looked = reader.batches(self.read, run.pace.interval), time.monotonic()
         with closing(reader), closing(batches), stage("Streaming") as advance:
             for arrivals, offsets in batches:
                 if offsets != run.journal.position.offsets:
@@ -59,7 +58,15 @@ class Light:
                             return
 
     def read(self, chunks: Iterable[Messages]) -> Arrivals:
-        return Arrivals.joined(map(self._messages.read, chunks))
+        """Stop at a batch's worth: a count of messages is no bound if each is a page of posts."""
+        parts, posts, size = [], 0, 0.0
+        for part in map(self._messages.read, chunks):
+            parts.append(part)
+            posts += part.posts.height
+            size += part.posts.estimated_size() + part.dead.estimated_size()
+            if posts >= BATCH_MESSAGES or size >= _BATCH_BYTES:
+                break
+        return Arrivals.joined(parts)
 
     def take(self, arrivals: Arrivals, offsets: Offsets) -> None:
         """Commit one batch."""

@@ -43,6 +43,7 @@ MEMORY = pl.Schema({**ARRIVED, **SCORES, **ANSWER, "serial": pl.Int64()})
 _TALLIED = ("id", "who", "serial", "created_at", "p_negative", "p_positive", "topic", "dialects")
 TALLIED = pl.Schema({name: MEMORY[name] for name in (*_TALLIED, *WHEREABOUTS)})
 
+GROWTH_SIGNS = ("who", "serial", "lat", "place", "place_lat", "profile_location", "regions")
 HAS_ANSWER = pl.col("regions").is_not_null()
 _SERIAL = pl.col("serial")
 _NEWER = pl.int_range(pl.len()).reverse().over("who")  # how many of the author's posts follow
@@ -102,7 +103,7 @@ def tidied(rows: pl.DataFrame, since: int, most: int) -> tuple[pl.DataFrame, pl.
 
     `rows` holds whole authors in any order, and says which posts are `gone`.
     """
-    rows = rows.sort("serial")
+    rows = rows if rows["serial"].is_sorted() else rows.sort("serial")
     return forget(_erased(rows), most), _tallied(rows, since)
 
 

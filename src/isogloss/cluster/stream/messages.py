@@ -24,6 +24,7 @@ from isogloss.stats.totals import added
 
 BATCH_MESSAGES = 50_000  # for one core
 MAX_MESSAGE_BYTES = MIB
+MAX_NAME_BYTES = 1024  # of an id, an author or a handle, which are kept and sent whole
 KEPT_BYTES = 64 << 10  # of a dead letter
 CHUNK_BYTES = 16 * MIB  # of messages, to read in one call
 
@@ -79,7 +80,7 @@ class MessageReader:
     def read(self, messages: Messages) -> Arrivals:
         origins = pl.DataFrame([messages.partitions, messages.offsets], _ORIGIN, orient="col")
         fields = self._fields(messages.values)
-        fields = fields.hstack(origins[fields[LINE]])
+        fields = _without_long_names(fields.hstack(origins[fields[LINE]]))
         posts, filtered = self._posts(fields.filter(pl.col(OUTCOME).is_null()))
         others = fields.drop_nulls(OUTCOME)
         silent = np.flatnonzero(np.bincount(fields[LINE], minlength=origins.height) == 0).tolist()
@@ -131,6 +132,17 @@ class MessageReader:
             key=(pl.col("post_key") ^ pl.col("content_key").fill_null(0)).reinterpret(signed=True),
         )
         return posts.select(*ARRIVED), filtered
+
+
+def _without_long_names(fields: pl.DataFrame) -> pl.DataFrame:
+    """A row that is too large for the output topic would fail its batch at every restart."""
+    names = pl.col("id", "author", "handle", DELETES)
+    is_long = pl.any_horizontal(names.str.len_bytes() > MAX_NAME_BYTES)
+    reason = f"an id or a name longer than the limit of {MAX_NAME_BYTES:,} bytes"
+    return fields.with_columns(
+        pl.when(is_long).then(pl.lit(value, pl.String)).otherwise(name).alias(name)
+        for name, value in {OUTCOME: "rejected", REASON: reason, DELETES: None}.items()
+    )
 
 
 def _why_unread(value: bytes | None) -> str:

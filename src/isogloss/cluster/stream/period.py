@@ -73,16 +73,14 @@ class _GivenTopics(Topics):
 
 
 class _Ledger(Ledger):
-    """Every record of the stream so far. Posts outside the period count as filtered."""
+    """The period's posts, and every record that the stream has set aside so far. Other periods'
+    posts are left out: less the published ones, their number would be a withheld period's."""
 
     def __init__(self, topic: str, totals: News, kept: int) -> None:
         super().__init__([])
         self._topic, self._records = topic, dict(totals["records"])
-        others = {
-            "late: its period had closed": totals["late"],
-            "in another period, undated or deleted": totals["posts"] - totals["late"] - kept,
-        }
-        self._records["filtered"] = self._records.get("filtered", {}) | others
+        late = {"late: its period had closed": totals["late"]}
+        self._records["filtered"] = self._records.get("filtered", {}) | late
         self.kept, self.read = kept, kept + sum(map(self.total, OUTCOMES))
 
     def total(self, outcome: str) -> int:

@@ -26,6 +26,7 @@ class Position:
     identity: dict[str, str]
     offsets: Offsets = field(default_factory=dict)
     name: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    from_end: bool = False  # whether it was started after the messages there were
     number: int = 0  # of the commit
     sent: int = 0  # the last commit whose rows went to a topic in a transaction
     totals: News = field(default_factory=dict)  # `records`, `posts`, `late` and `named`

@@ -26,8 +26,10 @@ _MOVED = (KafkaError._AUTO_OFFSET_RESET, KafkaError.OFFSET_OUT_OF_RANGE)
 
 
 class Reader:
-    def __init__(self, topic: Topic, group: str, offsets: Offsets) -> None:
-        self._topic, self._offsets = topic, dict(offsets)
+    def __init__(self, topic: Topic, group: str, offsets: Offsets, last: Offsets | None) -> None:
+        """Nothing from the `last` offsets on is read. One partition that ran ahead would close
+        periods whose posts wait in another."""
+        self._topic, self._offsets, self._last = topic, dict(offsets), last
         self._consumer = topic.consumer(
             READING | _FETCHING | {"group.id": group, "error_cb": self._fault}
         )
@@ -36,25 +38,25 @@ class Reader:
         self._progress: deque[Offsets] = deque(maxlen=1)
 
     def batches(
-        self, read: Callable[[Iterator[Messages]], T], seconds: float, last: Offsets | None
+        self, read: Callable[[Iterator[Messages]], T], seconds: float
     ) -> Generator[tuple[T, Offsets], None, None]:
         """Yield what `read` makes of each batch, and the offsets after it. The next batch is
         gathered while the caller works, and goes on growing until the caller is ready."""
         with ThreadPoolExecutor(1) as pool:
             try:
-                coming = pool.submit(read, self._chunks(seconds, last))
+                coming = pool.submit(read, self._chunks(seconds))
                 while True:
                     self._is_awaited.set()
                     batch, offsets = coming.result(), dict(self._offsets)
                     self._is_awaited.clear()
-                    coming = pool.submit(read, self._chunks(seconds, last))
+                    coming = pool.submit(read, self._chunks(seconds))
                     yield batch, offsets
             finally:
                 self._is_stopping.set()
 
-    def _chunks(self, seconds: float, last: Offsets | None) -> Iterator[Messages]:
+    def _chunks(self, seconds: float) -> Iterator[Messages]:
         """A batch ends when it is full, has the `last` offsets, or is due and has caught up."""
-        deadline, room = time.monotonic() + seconds, BATCH_MESSAGES
+        deadline, room, last = time.monotonic() + seconds, BATCH_MESSAGES, self._last
         chunk: list[tuple[int, int, Any]] = []
         size, is_behind = 0, True
         while room and not self._is_stopping.is_set():
@@ -71,6 +73,9 @@ class Reader:
                     self._event(error, message)
                     continue
                 partition, offset = message.partition(), message.offset()
+                if last is not None and offset >= last.get(partition, 0):
+                    self._reach(partition, offset)
+                    continue
                 chunk.append((partition, offset, message.value()))
                 self._offsets[partition] = offset + 1
                 size += len(message)
@@ -97,11 +102,15 @@ class Reader:
     def _listed(self, offsets: Offsets) -> list[Any]:
         return [TopicPartition(self._topic.name, *each) for each in offsets.items()]
 
+    def _reach(self, partition: int, offset: int) -> None:
+        if self._last is not None:
+            offset = min(offset, self._last.get(partition, 0))
+        self._offsets[partition] = max(self._offsets[partition], offset)
+
     def _event(self, error: Any, message: Any) -> None:
         if error.code() == KafkaError._PARTITION_EOF:
             # Transactions' markers take up offsets, and come as no message.
-            partition = message.partition()
-            self._offsets[partition] = max(self._offsets[partition], message.offset())
+            self._reach(message.partition(), message.offset())
         elif error.code() in _MOVED:
             raise OffsetsGone
         elif not error.retriable():

@@ -15,12 +15,18 @@ from isogloss.cluster.stream.position import Offsets, has_read, period_start
 from isogloss.cluster.stream.rules import Rules
 from isogloss.cluster.stream.source import Source, Unreachable
 from isogloss.cluster.stream.step import Batch, News
+from isogloss.errors import warn
 from isogloss.estimate.calendar import Calendar
 from isogloss.privacy import MIN_AUTHORS
 
-_UNTIDY_SHARE = 0.25  # of the memory's limit
+_UNTIDY_SHARE = 0.5  # of the memory's limit
 _CLOSED_AT_ONCE = 8
 _WATCHED_PERIODS, _WATCHED_DAYS = 12, 21  # that alerts look back on
+_MANY_FAULTS = 100
+_NO_POSTS = (
+    "{}: no post so far, and many messages are in dead/ ({}). They must be JSON; if their fields "
+    "have other names, give those with --column, and a new folder with -o."
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,7 @@ class Run:
         """Settle where to read every partition from."""
         draft = self.journal.draft()
         if draft.position.number == 1:
-            spans = self.source.spans()
+            spans, draft.position.from_end = self.source.spans(), self.pace.from_end
             draft.position.offsets = {
                 partition: span[self.pace.from_end] for partition, span in spans.items()
             }
@@ -89,12 +95,19 @@ class Run:
         """Move the draft's position past a batch."""
         position, rules = draft.position, self.rules
         position.add(news, offsets)
+        self._warn_if_unread(position.totals)
         position.read_clock(
             batch.now, self.pace.lateness, rules.plan.period, rules.reading.timezone
         )
         with suppress(Unreachable):  # the next batch asks again
             due = position.due(lambda: self.last or self.source.ends())
             position.closed_before = due or position.closed_before
+
+    def _warn_if_unread(self, totals: News) -> None:
+        """A topic in an unknown format would otherwise go to the dead letters in silence."""
+        faults = totals.get("records", {}).get("rejected", {})
+        if not totals.get("posts") and sum(faults.values()) >= _MANY_FAULTS:
+            warn(_NO_POSTS.format(self.source.topic.name, max(faults, key=faults.get)))
 
     def finish(self, engine: Engine) -> None:
         """Close the open periods, but for any that only a few stray dates are in."""
@@ -147,7 +160,7 @@ class Run:
         if history.latest:
             with self._gathered(engine, draft, watched) as summed:
                 history.watch(crowd_of(summed, self.rules), watched[0])
-            history.write()
+        history.write()
         most = _WATCHED_DAYS if self.rules.plan.period == "day" else _WATCHED_PERIODS
         position.published = {start: position.published[start] for start in watched[-most:]}
         kept = position.open | position.published

@@ -40,7 +40,7 @@ def in_use(folder: object) -> IsoglossError:
 
 class LocalShelf:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._is_released = folder, False
 
     def __str__(self) -> str:
         return str(self.folder)
@@ -59,14 +59,18 @@ class LocalShelf:
             raise IsoglossError(
                 f"{self}: cannot write in this folder ({error.strerror}). Choose another with -o."
             ) from error
+        self._is_released = False
         try:
             with naming_full_disk(self.folder, "Free some, and run the same command again."):
                 yield
         finally:
+            self._is_released = True
             lock.release()
 
     def check_held(self) -> None:
-        """The system keeps the lock for as long as the process lives."""
+        """A batch that Spark still runs after its call has ended must not commit."""
+        if self._is_released:
+            raise in_use(self)
 
     def names(self, folder: str) -> list[str]:
         path = self.folder / folder

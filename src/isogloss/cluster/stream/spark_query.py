@@ -66,14 +66,24 @@ def follow_topic(
             pass
     finally:
         stopping.set()
-        with busy:  # the batch in hand is finished first
-            pass
+        _await_batch(busy, query.stop)
         query.stop()
         shelf.remove(_CHECKPOINTS)
     if faults:
         if isinstance(faults[0], Py4JError | PySparkException):
             _blame_brokers(run, faults[0], has_worked=run.journal.position.number > begun)
         raise faults[0]
+
+
+def _await_batch(busy: threading.Lock, stop: Callable[[], None]) -> None:
+    """A second Ctrl-C must not pass for a clean stop. That would clear away the draft that the
+    batch is still writing, which would then commit its offsets without its rows."""
+    try:
+        with busy:
+            pass
+    except KeyboardInterrupt:
+        threading.Thread(target=stop, daemon=True).start()
+        raise IsoglossError("stopped in a batch. Run the same command to go on.") from None
 
 
 def _blame_brokers(run: Run, cause: Exception, *, has_worked: bool) -> None:

@@ -12,7 +12,7 @@ from isogloss.cluster.stream.placing import place
 from isogloss.cluster.stream.rules import Rules
 from isogloss.estimate.calendar import PERIODS
 from isogloss.parallel import together
-from isogloss.posts import Posts
+from isogloss.posts import POST_SCHEMA, Posts
 from isogloss.tasks.dialect import CLASSES
 from isogloss.tasks.topics.methods.base import NO_TOPIC
 from isogloss.text.batches import map_tokens
@@ -84,25 +84,26 @@ def _places(
     new: pl.DataFrame, remembered: pl.DataFrame, rules: Rules
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the place of each author of the new posts, and the answers that are new."""
-    known = pl.concat([remembered.filter(pl.col("who").is_in(new["who"].implode())), new])
-    is_due = pl.col("who").is_in(memory.outgrown(known).implode())
+    known, active = pl.concat([remembered, new]), pl.col("who").is_in(new["who"].implode())
+    due = memory.outgrown(known.select(*memory.GROWTH_SIGNS).filter(active))
+    is_due, evidence = pl.col("who").is_in(due.implode()), known.select("who", *POST_SCHEMA)
     found = new.select("who", *memory.ANSWER).clear()
-    if (due := memory.newest(known.filter(is_due))).height:
-        others = remembered.remove(is_due).drop_nulls("who")
-        found = place(due, others.tail(max(0, memory.CONTEXT_POSTS - due.height)), rules)
-    answers = pl.concat(each.select("who", *PLACE) for each in (known.filter(HAS_ANSWER), found))
+    if (rows := memory.newest(evidence.filter(is_due))).height:
+        wanted = max(0, memory.CONTEXT_POSTS - rows.height)
+        others = evidence.remove(is_due) if wanted else evidence.clear()
+        found = place(rows, others.drop_nulls("who").tail(wanted), rules)
+    earlier = known.select("who", *PLACE).filter(known.select(HAS_ANSWER & active).to_series())
+    answers = pl.concat([earlier, found.select("who", *PLACE)])
     return answers.unique("who", keep="last"), found
 
 
 def _scores(posts: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     def score(batch: pl.DataFrame, tokens: Tokens, _: int) -> pl.DataFrame:
-        dialects = rules.dialect.score(tokens, batch["lang"])
+        found = rules.dialect.chances(tokens, batch["lang"])
+        dialects = rules.dialect.answers(found)
         # Estimates know the bundled classes only.
-        is_counted = dialects["confidence"].count() and tuple(rules.dialect.classes) == CLASSES
-        chances = pl.Series(dtype=memory.SCORES["dialects"]).clear(batch.height)
-        if is_counted:
-            listed = pl.when(pl.first().is_not_null()).then(pl.concat_list(pl.all()))
-            chances = rules.dialect.chances(tokens, batch["lang"]).select(listed).to_series()
+        is_counted = pl.first().is_not_null() & (tuple(rules.dialect.classes) == CLASSES)
+        chances = found.select(pl.when(is_counted).then(pl.concat_list(pl.all()))).to_series()
         topics = pl.Series(rules.topics.assign(tokens)) if rules.topics else None
         return rules.plan.sentiment.score(tokens, batch["lang"]).with_columns(
             dialects["dialect"],

@@ -41,7 +41,9 @@ class DialectScorer:
 
     def score(self, tokens: Tokens, languages: pl.Series) -> pl.DataFrame:
         """Return `dialect` and `confidence`. Below the threshold, only `dialect` is null."""
-        chances = self.chances(tokens, languages)
+        return self.answers(self.chances(tokens, languages))
+
+    def answers(self, chances: pl.DataFrame) -> pl.DataFrame:
         confidence = chances.max_horizontal().cast(pl.Float64).round(6)
         sure = pl.when(confidence >= self.threshold).then(likeliest(chances))
         return pl.select(dialect=sure, confidence=confidence)

@@ -56,17 +56,22 @@ def train_locator(
         posts = _without_test(posts.kept(), locating, split_column)
     codes = _region_codes(posts, locating, label_column) if label_column else {}
 
-    def gather(part: Posts) -> Evidence:
+    def gather(part: Posts) -> tuple[Evidence, int]:
+        evidence = locating.evidence(part, unit)
         if not label_column:
-            return locating.evidence(part, unit)
+            return evidence, evidence.tags.height
         coded = pl.col(label_column).str.strip_chars().replace_strict(codes, default=None)
         labelled = Posts(part.table.with_columns(coded.cast(pl.String)), part.count)
         column = ColumnLabels(labelled, label_column, unit, locating.atlas)
-        return column.as_tags(locating.evidence(part, unit))
+        return column.as_tags(evidence), column.tagging(evidence).tags.height
 
-    locator = SpreadLocator(posts.map(gather).kept(), locating, unit)
+    gathered = posts.map(gather).kept()
+    locator = SpreadLocator(gathered.map(lambda pair: pair[0]), locating, unit)
     assert locator.located
-    return save_locator(locator.located, locator.summary(), folder)
+    summary = locator.summary()
+    # Authors' labels travel as geotags, and must not be counted as such.
+    summary["coverage"] = summary["coverage"] | {"geotag": gathered.total(lambda pair: pair[1])}
+    return save_locator(locator.located, summary, folder)
 
 
 def _region_codes(posts: Parts[Posts], locating: Locating, column: str) -> dict[str, str]:

@@ -37,6 +37,11 @@ def test_a_run_goes_on_where_the_last_stopped(kafka, tmp_path):
         kafka.address(topic), output=tmp_path / "new", from_end=True, finish=True
     )
     assert skipped["posts"] == 0
+    kafka.send(topic, [post(7)])
+    again = isogloss.stream(
+        kafka.address(topic), output=tmp_path / "new", from_end=True, stop_at_end=True
+    )
+    assert again["posts"] == 1
 
 
 def test_offsets_lost_to_retention_are_skipped_only_on_request(kafka, tmp_path):

@@ -8,6 +8,7 @@ from isogloss.posts import POST_SCHEMA
 from isogloss.read import read_posts
 from isogloss.read.options import check_options
 
+LONG_NAME = "an id or a name longer than the limit of 1,024 bytes"
 TWEET = {
     "id_str": "1239999999999999991",
     "text": "fish &amp; chips with @Bo",
@@ -63,6 +64,9 @@ def test_indented_messages_and_byte_order_marks_are_read():
         (b'{"temperature": 17}', "not a post of any known format"),
         (b'{"a":' * 300 + b"1" + b"}" * 300, "nested deeper than the limit of 200 levels"),
         (post(9, text="x" * 2**20), "larger than the limit of 1 MiB"),
+        (post(9, id="7" * 400_000), LONG_NAME),
+        (post(9, author="a" * 1025), LONG_NAME),
+        (deletion(10**1024), LONG_NAME),
     ],
     ids=lambda value: repr(value)[:20],
 )
@@ -76,6 +80,7 @@ def test_a_bad_message_is_a_dead_letter_and_spoils_no_other(value, reason):
     assert found.dead["message"][0] == (value and value[:KEPT_BYTES])
     assert found.records["rejected"] == {reason: 2}
     assert read([value]).dead.height == 1
+    assert found.deleted.is_empty()
 
 
 def test_notices_and_filtered_posts_are_counted_and_are_no_dead_letters():

@@ -48,7 +48,7 @@ def test_what_is_published_never_changes_and_no_total_spans_periods(tmp_path):
     assert totals(tmp_path) == [("2020-W10", 60), ("2020-W11", 61)]
     run = json.loads((tmp_path / "report/run.json").read_text())
     assert (run["posts"], run["authors"], run["totals_period"]) == (61, 60, "2020-W11")
-    assert (run["ledger"]["read"], run["ledger"]["filtered"]) == (182, 121)
+    assert (run["ledger"]["read"], run["ledger"]["filtered"]) == (62, 1)
     assert "built-in weights" in " ".join(run["cautions"])
     published = "".join(file.read_text() for file in (tmp_path / "report").iterdir())
     assert "10000000000000" not in published and "lovely" not in published
@@ -113,3 +113,21 @@ def test_a_drop_in_mood_raises_an_alert_and_old_tallies_go(tmp_path, monkeypatch
     ]
     assert len(list((tmp_path / "state/tallies").iterdir())) == 4
     assert [posts for _, posts in totals(tmp_path)] == [150] * 5
+
+
+def test_the_report_gives_no_count_of_a_withheld_period(tmp_path):
+    def run():
+        return json.loads((tmp_path / "report/run.json").read_text())
+
+    stream = ListedStream(tmp_path, files={"topic_keywords": {"days": "day"}})
+    stream.feed(week_of_posts(0, authors=2, posts=13))
+    stream.finish()
+    assert rows(tmp_path, "periods")["note"].unique().to_list() == ["withheld"]
+    assert not (tmp_path / "report").exists()
+    stream.feed(week_of_posts(1) + week_of_posts(2, authors=2, posts=13))
+    stream.finish()
+    assert (run()["totals_period"], run()["posts"], run()["authors"]) == ("2020-W11", 60, 60)
+    assert (run()["ledger"]["read"], run()["inputs"][0]["records"]) == (60, 60)
+    stream.feed(week_of_posts(3))
+    stream.finish()
+    assert [posts for _, posts in totals(tmp_path)] == [None, 60, None, 60]

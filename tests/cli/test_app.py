@@ -1,6 +1,7 @@
 import inspect
 import subprocess
 import sys
+from typing import get_type_hints
 
 import pytest
 
@@ -74,3 +75,10 @@ def test_a_command_has_the_options_and_defaults_of_its_python_twin(entry):
 def test_an_empty_path_is_refused(line):
     with pytest.raises(isogloss.IsoglossError, match=f"{line.split()[-1]}: is empty"):
         app([*line.split(), ""], standalone_mode=False)
+
+
+@pytest.mark.parametrize("name", ["analyze", "convert", "locate", "train", "evaluate", "stream"])
+def test_a_twins_type_hints_resolve(name):
+    hints = get_type_hints(getattr(isogloss, name))
+    assert "spark" in hints
+    assert "Iterator" not in str(hints["return"])

@@ -28,6 +28,7 @@ def collecting(rows: Callable[P, AbstractContextManager["Table"]]) -> Callable[P
             return table.collect()
 
     twin.__name__ = twin.__qualname__ = rows.__name__.removesuffix("_rows")
+    twin.__annotations__ = rows.__annotations__ | {"return": pl.DataFrame}
     twin.__signature__ = inspect.signature(rows).replace(return_annotation=pl.DataFrame)  # type: ignore[attr-defined]
     return twin
 

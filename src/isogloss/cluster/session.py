@@ -15,7 +15,9 @@ from isogloss.errors import IsoglossError, needing_extra
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-Spark: TypeAlias = "str | SparkSession"
+    Spark: TypeAlias = str | SparkSession
+else:
+    Spark = str | Any  # so that typing.get_type_hints works without pyspark
 
 _MASTER = re.compile(r"local(\[([1-9]\d*|\*)(,\d+)?\])?|local-cluster\[.+\]|yarn|(spark|k8s)://.+")
 _LOOPBACK = "127.0.0.1"

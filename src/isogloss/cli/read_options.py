@@ -4,8 +4,6 @@ from typing import Annotated
 
 from typer import Option
 
-from isogloss.cli.groups import with_options
-
 
 class Reading:
     """Reading"""
@@ -57,6 +55,3 @@ class Filters:
         int | None, Option(metavar="N", help="Leave out authors known to have more followers.")
     ]
     reposts: Annotated[bool | None, Option(help="Keep reposts (the default), or leave them out.")]
-
-
-with_read_options = with_options(Reading, Filters)

@@ -95,3 +95,14 @@ def test_many_authors_are_added_up_in_parts_to_the_same_figures(monkeypatch):
     assert whole.capitals.height and whole.dialects.height
     for name in ("estimates", "capitals", "dialects"):
         assert_frame_equal(getattr(cut, name), getattr(whole, name))
+
+
+def test_the_count_of_posts_with_a_topic_does_not_give_away_a_withheld_topic():
+    posts = collection(("a", 40, SYDNEY, None, "hello", 2), ("b", 2, SYDNEY, None, "the flu", 2))
+    analysis = isogloss.analyze(posts, location_rule="paper", topic_keywords={"flu": "flu"})
+    assert analysis.topics["posts"].to_list() == [None]
+    assert analysis.run["topics"]["assigned_posts"] is None
+    assert "have a topic" not in analysis.report
+    posts = collection(("a", 40, SYDNEY, None, "hello", 2), ("b", 12, SYDNEY, None, "the flu", 2))
+    analysis = isogloss.analyze(posts, location_rule="paper", topic_keywords={"flu": "flu"})
+    assert analysis.run["topics"]["assigned_posts"] == analysis.topics["posts"][0] > 0

@@ -55,12 +55,14 @@ def publish(account: Account, found: Survey, plan: Plan) -> Results:
     if plan.capitals:
         tables["capitals"] = estimate_capitals(crowd, calendar, estimates, atlas, measuring)
     is_short = calendar.periods.height < min(_CHARTED_PERIODS, calendar.days.height)
+    hides_a_topic = overall.drop_nulls(["topic", "posts"]).height < words.height
+    run = run_record(account, found, plan, calendar, published, hides_a_topic=hides_a_topic)
     return Results(
         per_resident(estimates, atlas) if plan.per_resident else estimates,
         words.join(overall, on="topic", how="left", maintain_order="left"),
         calendar,
         _daily(found, Calendar.of(by_day, "day", hours)) if is_short else None,
-        with_tables(run_record(account, found, plan, calendar, published), tables),
+        with_tables(run, tables),
         **tables,
     )
 

@@ -20,7 +20,13 @@ _RECORDED_TABLES = ("alerts", "dialects", "capitals", "correlations")
 
 
 def run_record(
-    account: Account, found: Survey, plan: Plan, calendar: Calendar, published: list[str]
+    account: Account,
+    found: Survey,
+    plan: Plan,
+    calendar: Calendar,
+    published: list[str],
+    *,
+    hides_a_topic: bool,
 ) -> dict[str, Any]:
     """`published` lists the regions whose totals are not withheld."""
     locating, totals = plan.locating, found.crowd.total(_totals)
@@ -70,7 +76,8 @@ def run_record(
         "topics": {
             "method": topics and ("model" if is_saved else topics.model.method),
             "count": len(topics.model.topics) if topics else 0,
-            "assigned_posts": totals["assigned"],
+            # Less the published topics' posts, it would be the withheld ones'.
+            "assigned_posts": None if hides_a_topic else totals["assigned"],
         },
     }
     return run | {"cautions": _cautions(run) + _uncorrected_topics(found)}

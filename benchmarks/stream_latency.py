@@ -69,10 +69,12 @@ def latencies(
                     producer.produce(topic, value, partition=(backlog + len(sent)) % PARTITIONS)
                     sent.append(time.perf_counter())
                 assert len(sent) == due, "too few posts for this rate"
+                producer.poll(0)
                 rows, now = arrived(), time.perf_counter()
                 waits += [now - sent[at * PARTITIONS + part - backlog] for part, at in rows]
                 time.sleep(0.01)
         finally:
             process.terminate()
+    producer.flush()
     assert len(waits) == posts
     return np.percentile(waits, [50, 99]).tolist()

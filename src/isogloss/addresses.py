@@ -17,6 +17,6 @@ def refuse_address(path: object) -> None:
     """For code that reaches local files only."""
     if is_address(path):
         raise IsoglossError(
-            f"{path}: is an address, and only Spark reaches those. Add --spark MASTER "
-            "('local[*]' runs on this machine), or give a local path."
+            f"{path}: is an address, and only Spark reaches those. Add --spark MASTER if the "
+            "command has it ('local[*]' runs on this machine), or give a local path."
         )

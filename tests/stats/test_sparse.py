@@ -1,7 +1,7 @@
 import numpy as np
 
-from isogloss.stats.row_sets import RowSets
 from isogloss.stats.products import add_by_group, dense_times, times_sparse
+from isogloss.stats.row_sets import RowSets
 from isogloss.stats.sparse import from_entries, times_dense, without_small
 from isogloss.stats.thinning import thinned
 

@@ -31,6 +31,7 @@ def hdfs(tmp_path_factory):
 @pytest.fixture(scope="session")
 def spark():
     from cluster.servers.spark import MASTER, spark_environment
+
     from isogloss.cluster.session import connect
 
     with pytest.MonkeyPatch.context() as patch:

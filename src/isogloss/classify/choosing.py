@@ -57,9 +57,10 @@ def choose_model(
             f"--method {method}: has no bundled model. Give --model a folder from "
             f"`isogloss train {task} --method {method}`{published}."
         )
-    if method == "encoder" and not Path(model, SETTINGS).exists():
+    is_ours = Path(model, SETTINGS).expanduser().exists()
+    if method == "encoder" and not is_ours:
         return Chosen(load_method(method, _PRETRAINED)(str(model), known), [])
-    if Path(model, "config.json").exists() and not Path(model, SETTINGS).exists():
+    if Path(model, "config.json").expanduser().exists() and not is_ours:
         raise IsoglossError(f"{model}: is a Hugging Face model. Add --method encoder.")
     saved = ModelFolder.load(model, task)
     if method not in (None, saved.method):

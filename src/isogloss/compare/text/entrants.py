@@ -91,7 +91,7 @@ class Entrants:
         if preset is not None:
             check_choice("--preset", preset, PRESETS)
         self.scorers: dict[str, Scorer] = {}
-        if model and _ENCODER in names and not Path(model, SETTINGS).exists():
+        if model and _ENCODER in names and not Path(model, SETTINGS).expanduser().exists():
             # As in the task's own command, the two together apply a published classifier.
             names.remove(_ENCODER)
             self.scorers[SAVED] = task_scorer(task, model, _ENCODER, model_languages)

@@ -33,7 +33,7 @@ class Split:
         """Return the posts to use, and whether each is a test post; or None, if test authors are
         to be drawn with `draw` once it is known who has a label."""
         if self.column:
-            return posts, _named(posts, self.column)
+            return posts, _marked(posts, self.column)["test"]
         return _later(posts) if self.by == "time" else (posts, None)
 
     def draw(self, authors: pl.Series) -> pl.Series:
@@ -41,6 +41,19 @@ class Split:
         # Methods draw their own folds from the same names, so this draw must differ from theirs.
         order = np.argsort(draws("test " + authors, self.seed))
         return authors.gather(order[: round(TEST_SHARE * len(authors))])
+
+
+def without_tested(posts: Posts, column: str) -> tuple[Posts, pl.Series]:
+    """Leave out altogether the authors who have a post marked `test`, and return them too."""
+    table = _marked(posts, column)
+    tested = table["author"].filter(table["test"]).unique()
+    is_kept = ~pl.col("author").is_in(tested.implode())
+    return Posts(posts.table.filter(is_kept), table.filter(is_kept).height), tested
+
+
+def check_some_train(posts: int, column: str) -> None:
+    if not posts:
+        raise IsoglossError(f"--split-column {column}: every author is in test. Mark some train.")
 
 
 def named_parts(cells: pl.Series) -> pl.Series:
@@ -54,7 +67,7 @@ def named_parts(cells: pl.Series) -> pl.Series:
     return given.replace(_PARTS).fill_null("train")
 
 
-def _named(posts: Posts, column: str) -> pl.Series:
+def _marked(posts: Posts, column: str) -> pl.DataFrame:
     table = posts.table.select(*{"author", column}).collect()
     table = table.select("author", test=named_parts(table[column]) == "test")
     divided = table.filter(pl.col("test").n_unique().over("author") > 1)["author"].n_unique()
@@ -63,7 +76,7 @@ def _named(posts: Posts, column: str) -> pl.Series:
             f"--split-column {column}: {divided:,} authors have posts both in test and outside it. "
             "None of their labels is used for training."
         )
-    return table["test"]
+    return table
 
 
 def _later(posts: Posts) -> tuple[Posts, pl.Series]:

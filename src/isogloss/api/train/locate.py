@@ -5,17 +5,16 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from isogloss.compare.splits import Split
-from isogloss.errors import IsoglossError, check_choice
+from isogloss.compare.splits import check_some_train, without_tested
+from isogloss.errors import check_choice
 from isogloss.methods import Settings
 from isogloss.model_folder import check_replaceable
 from isogloss.output import StrPath, staged_folder
 from isogloss.places.atlas import load_atlas
-from isogloss.posts import Posts
 from isogloss.read import ReadOptions, Source, read_posts
 from isogloss.read.self_reading import SelfReading
 from isogloss.tasks.locate import Locating
-from isogloss.tasks.locate.evidence import UNITS, collect_evidence
+from isogloss.tasks.locate.evidence import UNITS
 from isogloss.tasks.locate.labels import ColumnLabels
 from isogloss.tasks.locate.saving import save_locator
 
@@ -60,22 +59,15 @@ def train_locator(
         staged_folder(output) as folder,
         read_posts(input, extra=extra, dates=False, **options) as collection,
     ):
-        posts, marked = Split(column=split_column).mark(collection.posts)
-        if marked is not None:
-            authors = posts.table.select("author").collect().to_series()
-            is_kept = ~pl.col("author").is_in(authors.filter(marked).implode())
-            posts = Posts(posts.table.filter(is_kept), authors.to_frame().filter(is_kept).height)
-            if not posts.count:
-                raise IsoglossError(
-                    f"--split-column {split_column}: every author is in test. Mark some train."
-                )
-            locating.labels = None if locating.labels is None else locating.labels.filter(is_kept)
+        posts = collection.posts
+        if split_column:
+            posts, tested = without_tested(posts, split_column)
+            check_some_train(posts.count, split_column)
+            if locating.labels is not None:
+                locating.labels = locating.labels.remove(pl.col("author").is_in(tested.implode()))
         column = ColumnLabels(posts, label_column, unit, atlas)
         locating.labels = column.beside(locating.labels)
-        evidence = column.tagging(
-            collect_evidence(posts, atlas, locating.locator.ngrams(unit), unit)
-        )
-        located = locating.fit(evidence)
+        located = locating.fit(column.tagging(locating.evidence(posts, unit)))
         return save_locator(located, located.summary(), folder)
 
 

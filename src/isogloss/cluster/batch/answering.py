@@ -9,8 +9,8 @@ import polars as pl
 from isogloss.cluster.batch.locating import SpreadLocator
 from isogloss.cluster.batch.parts import Parts
 from isogloss.cluster.batch.reading import SpreadCollection
-from isogloss.compare.splits import named_parts
-from isogloss.errors import IsoglossError, warn
+from isogloss.compare.splits import check_some_train, without_tested
+from isogloss.errors import warn
 from isogloss.posts import Posts
 from isogloss.read.dispatch import ROW
 from isogloss.stats.totals import Keyed
@@ -85,17 +85,10 @@ def _region_codes(posts: Parts[Posts], locating: Locating, column: str) -> dict[
 
 
 def _without_test(posts: Parts[Posts], locating: Locating, column: str) -> Parts[Posts]:
-    def tested(part: Posts) -> pl.Series:
-        table = part.table.select(*{"author", column}).collect()
-        return table["author"].filter(named_parts(table[column]) == "test").unique()
-
-    def rest(part: Posts) -> Posts:
-        return Posts.of(part.table.remove(pl.col("author").is_in(tested(part).implode())).collect())
-
+    parts = posts.map(lambda part: without_tested(part, column))
     if (labels := locating.labels) is not None:
-        is_test = posts.total(lambda p: labels["author"].is_in(tested(p).implode()).to_numpy())
+        is_test = parts.total(lambda pair: labels["author"].is_in(pair[1].implode()).to_numpy())
         locating.labels = labels.filter(~is_test)
-    kept = posts.map(rest)
-    if not kept.total(lambda part: part.count):
-        raise IsoglossError(f"--split-column {column}: every author is in test. Mark some train.")
+    kept = parts.map(lambda pair: pair[0])
+    check_some_train(kept.total(lambda part: part.count), column)
     return kept.filter(lambda part: part.count)

@@ -152,11 +152,7 @@ class DeepGeolocLocator(Recipe, TextLocator):
         return np.append(lexicon["column"], np.int32(-1))[best], shown
 
     def to_folder(self) -> ModelFolder:
-        if not self.shareable:
-            raise IsoglossError(
-                f"{self.name} was fitted with rare words, which may identify their authors. Fit it "
-                "with shareable=True to save it."
-            )
+        self._check_shareable()
         saved = self.model.to_folder(self.name)
         saved.settings["temperatures"] = self._temperatures
         return saved

@@ -138,6 +138,13 @@ class PaperLocator(ABC):
     def from_folder(cls, saved: ModelFolder, *, signals: Collection[str], seed: int) -> Self:
         raise cls._cannot_be_saved()
 
+    def _check_shareable(self) -> None:
+        if not self.shareable:
+            raise IsoglossError(
+                f"{self.name} was fitted with rare words, which may identify their authors. Fit it "
+                "with shareable=True to save it."
+            )
+
     @classmethod
     def _cannot_be_saved(cls) -> IsoglossError:
         return IsoglossError(

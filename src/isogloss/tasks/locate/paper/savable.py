@@ -58,11 +58,7 @@ class SavableLocator(NeuralLocator):
         return class_cells @ from_entries(np.arange(len(cells)), nearest, 1, (len(cells),) * 2)
 
     def to_folder(self) -> ModelFolder:
-        if not self.shareable:
-            raise IsoglossError(
-                f"{self.name} was fitted with rare words, which may identify their authors. Fit it "
-                "with shareable=True to save it."
-            )
+        self._check_shareable()
         arrays = {_WEIGHTS + n: to_array(w) for n, w in self.network.state_dict().items()}
         arrays |= {
             "columns": self.tfidf.columns,

@@ -52,3 +52,8 @@ class Posts:
         """Yield the posts in order. Batch borders depend on the row number alone."""
         for start in range(0, self.count, BATCH_POSTS):
             yield self.table.select(columns).slice(start, BATCH_POSTS).collect()
+
+
+def compacted(rows: pl.DataFrame) -> pl.DataFrame:
+    """Copy the strings. A few rows that are filtered from a batch keep all of its text alive."""
+    return pl.read_ipc(rows.write_ipc(None, compat_level=pl.CompatLevel.oldest()).getvalue())

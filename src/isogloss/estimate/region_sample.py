@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from isogloss.posts import Posts
+from isogloss.posts import Posts, compacted
 from isogloss.stats.splits import draws
 from isogloss.tasks.locate.roster import Roster
 from isogloss.tasks.locate.whereabouts import ELSEWHERE, UNKNOWN, Whereabouts
@@ -41,7 +41,7 @@ def sample_by_region(
     texts, start = [], 0
     for batch in posts.batches(["text", "lang", "created_at"]):
         chosen = batch.filter(kept[start : start + batch.height])
-        texts.append(chosen.with_columns(pl.col("text").str.head(_CHARACTERS)))
+        texts.append(compacted(chosen.with_columns(pl.col("text").str.head(_CHARACTERS))))
         start += batch.height
     sample = pl.concat(texts).with_columns(author=roster.of_post[kept].astype(author.dtype))
     return sample.join(homes, on="author", maintain_order="left")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from isogloss.errors import IsoglossError
 from isogloss.parallel import map_batches
-from isogloss.posts import Posts
+from isogloss.posts import Posts, compacted
 from isogloss.stats.splits import draws
 from isogloss.tasks.topics.lettering import plain_words
 from isogloss.tasks.topics.templates import post_weights
@@ -63,7 +63,7 @@ def draw_texts(posts: Posts, extra: Sequence[str] = (), *, paper: bool = False) 
 
     parts, highest = [drawn(posts.table.select(columns).head(0).collect())], 1.0
     for batch in map_batches(drawn, posts.batches(columns)):
-        parts.append(batch.filter(pl.col("draw") <= highest))
+        parts.append(compacted(batch.filter(pl.col("draw") <= highest)))
         if sum(map(len, parts)) >= 2 * SAMPLE_POSTS:
             parts = [lowest(parts)]
             highest = parts[0]["draw"][-1] if len(parts[0]) == SAMPLE_POSTS else 1.0

@@ -20,7 +20,7 @@ from million import collection
 
 from isogloss.compare.figures.canvas import groups, panels
 
-RUNS = ("1:250000", "2:250000", "1:1000000", "2:1000000", "2:10000000")
+RUNS = ("1:200000", "2:200000", "1:1000000", "2:1000000", "2:10000000")
 
 
 def analyze(files: list[Path], executors: int, out: Path) -> dict[str, float]:
